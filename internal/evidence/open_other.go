@@ -1,0 +1,10 @@
+//go:build !unix
+
+package evidence
+
+import "os"
+
+// openReadOnly needs no flags here: pipes do not live in folders.
+func openReadOnly(dir *os.Root, name string) (*os.File, error) {
+	return dir.Open(name)
+}
