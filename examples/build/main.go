@@ -1,0 +1,29 @@
+// Command build writes the example evidence. Run it from the repository's root:
+//
+//	go run ./examples/build
+//
+// The logs are made up, and the same on every run.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func main() {
+	if err := write(filepath.Join("examples", "rdp-intrusion")); err != nil {
+		fmt.Fprintln(os.Stderr, "build:", err)
+		os.Exit(1)
+	}
+}
+
+func write(dir string) error {
+	app, files := newHost("APP01", "10.20.0.11", 1), newHost("FILES01", "10.20.0.12", 2)
+	ordinaryDay(app, files)
+	intrusion(app, files)
+	if err := app.write(dir); err != nil {
+		return err
+	}
+	return files.write(dir)
+}
