@@ -149,6 +149,9 @@ func (h *host) write(dir string) error {
 	logs := map[string][]evtxtest.Event{}
 	written := map[string]uint64{}
 	for _, e := range h.events {
+		if e.Channel == "System" {
+			e.ProcessID = h.services.PID
+		}
 		written[e.Channel]++
 		e.RecordID = written[e.Channel]
 		if e.ID == 1102 { // Clearing empties the log, but its numbering goes on.

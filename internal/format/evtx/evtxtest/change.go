@@ -9,6 +9,7 @@ func ServiceInstalled(host string, at time.Time, name, imagePath string) Event {
 		Provider: "Service Control Manager", ProviderGUID: "{555908D1-A6D7-4695-8E1E-26931D2012F4}",
 		Channel: "System", Computer: host, Time: at,
 		ID: 7045, Level: informational, Keywords: 0x8080000000000000,
+		ProcessID: 704, // A known rule takes 0 for a sign of an unusual client.
 		Data: Data(
 			"ServiceName", name,
 			"ImagePath", imagePath,
