@@ -1,0 +1,108 @@
+// Command bench measures dart-agent against other tools.
+//
+//	go run ./bench inputs DIR
+//	go run ./bench speed [flags] DIR
+//
+// # Inputs
+//
+// "inputs" builds three folders under DIR from the corpus in $DART_CORPUS.
+//
+// sysmon-heavy is the OTRF JSON logs (labelled/Security-Datasets/windows and
+// cases/otrf-lsass-*) written as EVTX by evtxtest, one file for each log and
+// channel. Logs are taken smallest first until the size is reached; none is
+// repeated. Events keep their host, time and fields, sorted by name and typed
+// as Windows types them, and are numbered afresh. Message and the shippers'
+// fields are dropped, so classic events whose data the shipper left only in
+// Message have none. Only Sysmon's EventType and ProcessId, which one shipper
+// overwrites, are recovered from it, in the logs that have it.
+//
+// security-heavy is copies of one set of logs: each distinct real log under
+// benign, cases and labelled that holds mostly Security auditing records, less
+// its unused chunks, and the Security channel of every OTRF log, written as
+// above. The set is far smaller than the size wanted, so it is repeated, but as
+// distinct events: each copy has other computer names, TimeCreated values and
+// record numbers. The events' own data is the same in every copy.
+//
+// small is one real Security log of about 1 MB, unchanged.
+//
+// # Speed
+//
+// "speed" times whole processes and prints a Markdown table. It writes the hits
+// that differ between dart-agent and each peer, by rule, to DIR/hits-*.tsv.
+// Programs are found on PATH, or through these variables:
+//
+//	DART_BENCH_DART_AGENT  the build to measure
+//	DART_BENCH_EVTX_DUMP   evtx_dump, from the Rust crate evtx
+//	DART_BENCH_HAYABUSA    Hayabusa, with the dfir-timeline command
+//	DART_BENCH_CHAINSAW    Chainsaw 2
+//	DART_BENCH_ZIRCOLITE   zircolite.py
+//	DART_BENCH_PYTHON      the Python that has Zircolite's requirements (python3)
+//
+// dart-agent and Chainsaw read $DART_CORPUS/sigma/rules. The others cannot use
+// those rules as they are, and converting them is not timed:
+//
+//	DART_BENCH_HAYABUSA_RULES    the same rules with log sources turned into channel
+//	                             and event id, as in hayabusa-rules/sigma; given
+//	                             SigmaHQ's own files, Hayabusa applies few of them
+//	DART_BENCH_HAYABUSA_CONFIG   the folder hayabusa-rules/config
+//	DART_BENCH_CHAINSAW_MAPPING  Chainsaw's mappings/sigma-event-logs-all.yml
+//	DART_BENCH_ZIRCOLITE_RULES   the same rules as a Zircolite JSON ruleset, through
+//	                             both the sysmon and the windows-audit pipeline
+//	DART_BENCH_ZIRCOLITE_CONFIG  Zircolite's config/config.yaml
+//
+// Hayabusa's config and Chainsaw's mapping each switch off a few rules. They are
+// used as shipped, which can only help the peer. evtx_dump reads one file, so it
+// is started once for each, on every core. Parsers write to the null device, and
+// are counted in an extra run that is not timed; hunters write to a file. Memory
+// is measured on Linux only.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+var errUsage = errors.New("usage: go run ./bench inputs|speed [flags] DIR")
+
+func main() {
+	log.SetFlags(0)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatalln("bench:", err)
+	}
+}
+
+func run(args []string) error {
+	if len(args) == 0 {
+		return errUsage
+	}
+	switch args[0] {
+	case "inputs":
+		return inputsCommand(args[1:])
+	case "speed":
+		return speedCommand(args[1:])
+	}
+	return errUsage
+}
+
+// parseArgs reads the flags, and returns the absolute paths of the corpus and DIR.
+func parseArgs(flags *flag.FlagSet, args []string) (corpus, dir string, err error) {
+	if err := flags.Parse(args); err != nil {
+		return "", "", err
+	}
+	if flags.NArg() != 1 {
+		return "", "", errUsage
+	}
+	corpus = os.Getenv("DART_CORPUS")
+	if _, err := os.Stat(corpus); err != nil {
+		return "", "", fmt.Errorf("set DART_CORPUS to the corpus's folder: %w", err)
+	}
+	if corpus, err = filepath.Abs(corpus); err != nil {
+		return "", "", err
+	}
+	dir, err = filepath.Abs(flags.Arg(0))
+	return corpus, dir, err
+}
