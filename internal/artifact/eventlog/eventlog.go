@@ -1,0 +1,95 @@
+// Package eventlog turns Windows event logs into records.
+package eventlog
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"dart-agent/internal/artifact"
+	"dart-agent/internal/format/evtx"
+	"dart-agent/internal/record"
+)
+
+// Parser reads EVTX files.
+var Parser = artifact.Parser{
+	Name:        "evtx",
+	Version:     1,
+	Description: "Windows event logs (.evtx)",
+	Recognise: func(name string, head []byte) bool {
+		return evtx.Sniff(head) || strings.EqualFold(path.Ext(name), ".evtx")
+	},
+	Split: split,
+}
+
+// blockSize is small enough to stay in the processor's cache between reading and decoding.
+const blockSize = 8 * evtx.ChunkSize
+
+var (
+	buffers = sync.Pool{New: func() any { return new([blockSize]byte) }}
+	mappers = sync.Pool{New: func() any { return newMapper() }}
+)
+
+// block is a run of whole chunks.
+type block struct {
+	buffer *[blockSize]byte
+	size   int
+	offset int64
+}
+
+func split(r io.Reader) iter.Seq2[artifact.Part, error] {
+	return func(yield func(artifact.Part, error) bool) {
+		header := make([]byte, evtx.HeaderSize)
+		size, err := io.ReadFull(r, header)
+		offset := int64(size)
+		for err == nil {
+			b := block{buffer: buffers.Get().(*[blockSize]byte), offset: offset}
+			b.size, err = io.ReadFull(r, b.buffer[:])
+			offset += int64(b.size)
+			if !yield(b, nil) {
+				return
+			}
+		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = checkHeader(header, offset)
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func checkHeader(header []byte, fileSize int64) error {
+	promised := int64(evtx.PromisedChunks(header))*evtx.ChunkSize + evtx.HeaderSize
+	switch {
+	case fileSize == 0:
+		return errors.New("the file is empty")
+	case !slices.ContainsFunc(header, func(b byte) bool { return b != 0 }):
+		return errors.New("the file's header is all zeros")
+	case !evtx.Sniff(header):
+		return errors.New("the file does not start with an event log header")
+	case fileSize < promised:
+		return fmt.Errorf("the file is cut short: %d bytes of at least %d", fileSize, promised)
+	}
+	return nil
+}
+
+// Decode implements artifact.Part.
+func (b block) Decode(emit func(*record.Record)) (damage []record.Damage) {
+	m := mappers.Get().(*mapper)
+	offset := b.offset
+	for chunk := range slices.Chunk(b.buffer[:b.size], evtx.ChunkSize) {
+		for _, d := range m.decoder.Decode(chunk, func(e *evtx.Event) { emit(m.record(e, offset)) }) {
+			damage = append(damage, record.Damage{Offset: offset + int64(d.Offset), Cause: d.Cause})
+		}
+		offset += evtx.ChunkSize
+	}
+	mappers.Put(m)
+	buffers.Put(b.buffer)
+	return damage
+}

@@ -1,0 +1,166 @@
+package eventlog
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"dart-agent/internal/format/evtx"
+	"dart-agent/internal/record"
+)
+
+// writtenField holds the time in the record's header, which can differ from
+// TimeCreated: in a forwarded log it is the time of arrival.
+const writtenField = "TimeWritten"
+
+const maxCachedShapes = 4096
+
+// layouts shares one Layout among all workers, and with it the rule engine's plans.
+var layouts = struct {
+	sync.Mutex
+	byNames map[string]*record.Layout
+}{byNames: map[string]*record.Layout{}}
+
+// mapper turns events into records. It is not safe for concurrent use.
+type mapper struct {
+	decoder evtx.Decoder
+	shapes  map[*evtx.Shape]*shape
+	current record.Record
+	scratch []byte
+}
+
+// shape is what is known once for all events with the same field names.
+type shape struct {
+	layout                                                  *record.Layout
+	provider, eventID, channel, computer, created, sequence int
+	bindings                                                map[eventType]binding
+}
+
+// binding is a meaning with its field names resolved to positions.
+type binding struct {
+	*meaning
+	copies []fieldCopy
+}
+
+type fieldCopy struct {
+	from int
+	to   record.Column
+}
+
+func newMapper() *mapper { return &mapper{shapes: map[*evtx.Shape]*shape{}} }
+
+func (m *mapper) record(e *evtx.Event, chunkOffset int64) *record.Record {
+	s := m.shape(e.Shape)
+	r := &m.current
+	*r = record.Record{
+		ID:     record.ID{Offset: chunkOffset + int64(e.Offset)},
+		Time:   record.TimeOf(e.Written),
+		Layout: s.layout,
+		Values: append(append(r.Values[:0], ""), e.Values...),
+	}
+	field := func(i int) string {
+		if i < 0 {
+			return ""
+		}
+		return r.Values[i]
+	}
+	if created, err := record.ParseTime(field(s.created)); err != nil || created != r.Time {
+		m.scratch = evtx.AppendTime(m.scratch[:0], e.Written)
+		r.Values[0] = string(m.scratch)
+		if err == nil {
+			r.Time = created
+		}
+	}
+	r.Host = field(s.computer)
+	r.Columns[record.Channel] = field(s.channel)
+	r.Columns[record.Provider] = field(s.provider)
+	r.Columns[record.EventID] = field(s.eventID)
+	if number, err := strconv.ParseUint(field(s.sequence), 10, 63); err == nil {
+		r.Sequence = number
+	}
+	r.Fingerprint = m.fingerprint(r)
+
+	b := s.binding(eventType{r.Columns[record.Provider], r.Columns[record.EventID]})
+	r.Kind = b.kind
+	for _, c := range b.copies {
+		if value := r.Values[c.from]; value != "-" && r.Columns[c.to] == "" {
+			r.Columns[c.to] = value
+		}
+	}
+	if b.refine != nil {
+		b.refine(r)
+	}
+	normalise(r)
+	return r
+}
+
+// fingerprint covers the event's data too, so that a doctored copy of a log
+// is never mistaken for the original.
+func (m *mapper) fingerprint(r *record.Record) uint64 {
+	b := binary.LittleEndian.AppendUint64(m.scratch[:0], r.Sequence)
+	b = binary.LittleEndian.AppendUint64(b, uint64(r.Time))
+	b = append(append(append(b, r.Host...), r.Columns[record.Channel]...), r.Columns[record.EventID]...)
+	for _, value := range r.Values[r.Layout.Envelope:] {
+		b = append(b, value...)
+	}
+	m.scratch = b
+	return xxh3.Hash(b)
+}
+
+func (m *mapper) shape(of *evtx.Shape) *shape {
+	if s := m.shapes[of]; s != nil {
+		return s
+	}
+	layout := sharedLayout(of)
+	system := func(name string) int { return slices.Index(layout.Names[:layout.Envelope], name) }
+	s := &shape{
+		layout: layout, bindings: map[eventType]binding{},
+		provider: system("Provider_Name"), eventID: system("EventID"), channel: system("Channel"),
+		computer: system("Computer"), created: system("TimeCreated_SystemTime"), sequence: system("EventRecordID"),
+	}
+	if len(m.shapes) > maxCachedShapes {
+		clear(m.shapes)
+	}
+	m.shapes[of] = s
+	return s
+}
+
+func sharedLayout(of *evtx.Shape) *record.Layout {
+	key := strconv.Itoa(of.System) + strings.Join(of.Names, "\x00")
+	layouts.Lock()
+	defer layouts.Unlock()
+	if layouts.byNames[key] == nil {
+		if len(layouts.byNames) > maxCachedShapes {
+			clear(layouts.byNames)
+		}
+		names := append([]string{writtenField}, of.Names...)
+		if i := slices.Index(of.Names, writtenField); i >= 0 {
+			names[i+1] = "EventData_" + writtenField
+		}
+		layouts.byNames[key] = record.NewLayout(names, of.System+1)
+	}
+	return layouts.byNames[key]
+}
+
+func (s *shape) binding(t eventType) binding {
+	b, known := s.bindings[t]
+	if known {
+		return b
+	}
+	b.meaning = meaningOf(t)
+	for column, names := range b.fields {
+		for name := range strings.SplitSeq(names, "|") {
+			if i := s.layout.Index(name); i >= s.layout.Envelope {
+				b.copies = append(b.copies, fieldCopy{i, column})
+			}
+		}
+	}
+	if len(s.bindings) < maxCachedShapes {
+		s.bindings[eventType{strings.Clone(t.provider), strings.Clone(t.id)}] = b
+	}
+	return b
+}

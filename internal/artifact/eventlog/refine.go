@@ -1,0 +1,161 @@
+package eventlog
+
+import (
+	"encoding/xml"
+	"io"
+	"net/netip"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"dart-agent/internal/record"
+)
+
+var logonTypes = map[string]string{
+	"0": "system", "2": record.LogonConsole, "3": record.LogonNetwork, "4": "batch", "5": "service", "7": "unlock",
+	"8": "network-cleartext", "9": "new-credentials", "10": record.LogonRDP, "11": "cached-console",
+	"12": "cached-rdp", "13": "cached-unlock",
+}
+
+// serviceDomains are the display names of the system's own authority, for the
+// events that carry no SID.
+var serviceDomains = map[string]bool{
+	"NT-AUTORITÄT": true, "AUTORITE NT": true, "AUTORIDADE NT": true, "ZARZĄDZANIE NT": true, "NT INSTANS": true,
+	"NT-MYNDIGHET": true, "NT SERVICE": true, "Window Manager": true, "Font Driver Host": true,
+}
+
+// normalise gives each column one spelling, whichever event it came from.
+func normalise(r *record.Record) {
+	c := &r.Columns
+	if domain, user, found := strings.Cut(c[record.User], `\`); found {
+		c[record.Domain], c[record.User] = domain, user
+	} else if user, domain, found := strings.Cut(c[record.User], "@"); found {
+		c[record.Domain], c[record.User] = domain, user
+	}
+	if c[record.User] != "" && (serviceDomains[c[record.Domain]] || isServiceSession(c[record.LogonID])) {
+		c[record.Domain] = record.ServiceDomain
+	}
+	if c[record.LogonID] == "0x0" {
+		c[record.LogonID] = ""
+	}
+	for _, column := range [...]record.Column{record.PID, record.ParentPID} {
+		if digits, isHex := strings.CutPrefix(c[column], "0x"); isHex {
+			if pid, err := strconv.ParseUint(digits, 16, 64); err == nil {
+				c[column] = strconv.FormatUint(pid, 10)
+			}
+		}
+	}
+	c[record.SrcAddress] = strings.TrimPrefix(c[record.SrcAddress], "::ffff:")
+	c[record.DstAddress] = strings.TrimPrefix(c[record.DstAddress], "::ffff:")
+}
+
+// isServiceSession knows the fixed sessions of SYSTEM, LOCAL SERVICE and NETWORK SERVICE.
+func isServiceSession(logonID string) bool {
+	return logonID == "0x3e7" || logonID == "0x3e5" || logonID == "0x3e4"
+}
+
+func refineLogon(r *record.Record) {
+	if name, known := logonTypes[r.Columns[record.LogonType]]; known {
+		r.Columns[record.LogonType] = name
+	}
+	// Accounts of people are S-1-5-21-… or, in the cloud, S-1-12-…; a failure names S-1-0-0.
+	if sid := r.Field("TargetUserSid"); strings.HasPrefix(sid, "S-1-5-") && !strings.HasPrefix(sid, "S-1-5-21-") {
+		r.Columns[record.Domain] = record.ServiceDomain
+	}
+	// Except over the network, the workstation named is the one logged on to.
+	if r.Columns[record.LogonType] != record.LogonNetwork {
+		r.Columns[record.SrcHost] = ""
+	}
+}
+
+// refineExplicit tells credentials sent to another machine from those used here.
+func refineExplicit(r *record.Record) {
+	c := &r.Columns
+	address := r.Field("IpAddress")
+	if address == "-" {
+		address = ""
+	}
+	target := record.ShortHost(strings.TrimSuffix(c[record.DstHost], "$"))
+	if target == "" || target == "LOCALHOST" || target == record.ShortHost(r.Host) {
+		c[record.DstHost], c[record.SrcAddress] = "", address
+		return
+	}
+	r.Kind, c[record.DstAddress] = record.LogonOutbound, address
+	if strings.HasPrefix(strings.ToUpper(c[record.Name]), "TERMSRV/") {
+		c[record.LogonType] = record.LogonRDP
+	}
+}
+
+// refineProcessStart prefers the account that the new process runs as, which
+// 4688 names only when it differs from the creator's.
+func refineProcessStart(r *record.Record) {
+	if user := r.Field("TargetUserName"); user != "" && user != "-" {
+		r.Columns[record.User], r.Columns[record.Domain] = user, r.Field("TargetDomainName")
+		r.Columns[record.LogonID] = r.Field("TargetLogonId")
+	}
+}
+
+func refineTask(r *record.Record) {
+	var task struct {
+		Actions []struct{ Command, Arguments string } `xml:"Actions>Exec"`
+	}
+	decoder := xml.NewDecoder(strings.NewReader(r.Field("TaskContent") + r.Field("TaskContentNew")))
+	// The text still declares UTF-16, though it has been converted.
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+	_ = decoder.Decode(&task) // the XML stays in the fields either way
+	var commands []string
+	for _, action := range task.Actions {
+		commands = append(commands, strings.TrimSpace(action.Command+" "+action.Arguments))
+	}
+	r.Columns[record.CommandLine] = strings.Join(commands, "\n")
+}
+
+func refineLogCleared(r *record.Record) {
+	if r.Columns[record.EventID] == "1102" {
+		r.Columns[record.Name] = "Security"
+	}
+}
+
+// refineClockChange puts the step, in whole seconds, in Detail.
+func refineClockChange(r *record.Record) {
+	before, beforeErr := record.ParseTime(r.Field("PreviousTime") + r.Field("OldTime"))
+	after, afterErr := record.ParseTime(r.Field("NewTime"))
+	if beforeErr == nil && afterErr == nil {
+		r.Columns[record.Detail] = strconv.FormatInt(int64((after-before)/record.Second), 10)
+	}
+}
+
+var zoneLine = regexp.MustCompile(`(?m)^(-?\d{1,3}) (\D.*)$`)
+
+// refineZone reads the daily uptime report, whose last string is the zone's
+// standard bias and name. Detail gets the minutes east of UTC.
+func refineZone(r *record.Record) {
+	if match := zoneLine.FindStringSubmatch(r.Field("Data")); match != nil {
+		bias, _ := strconv.Atoi(match[1])
+		r.Columns[record.Detail], r.Columns[record.Name] = strconv.Itoa(-bias), match[2]
+	}
+}
+
+func refineHostApplication(r *record.Record) {
+	_, command, found := strings.Cut(r.Field("Data"), "HostApplication=")
+	if !found {
+		_, command, _ = strings.Cut(r.Field("ContextInfo"), "Host Application = ")
+	}
+	command, _, _ = strings.Cut(command, "\r\n")
+	r.Columns[record.CommandLine] = command
+}
+
+// refineSession leaves out console sessions, whose address is a localised word.
+func refineSession(r *record.Record) {
+	if _, err := netip.ParseAddr(r.Columns[record.SrcAddress]); err != nil {
+		r.Kind, r.Columns[record.SrcAddress] = record.Event, ""
+	}
+}
+
+func refineRDPConnection(r *record.Record) {
+	r.Columns[record.LogonType] = record.LogonRDP
+	address := r.Columns[record.SrcAddress]
+	if i := strings.LastIndexByte(address, ':'); i >= 0 && r.Columns[record.EventID] == "131" {
+		r.Columns[record.SrcAddress] = strings.Trim(address[:i], "[]")
+	}
+}

@@ -1,0 +1,198 @@
+package evtx
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+)
+
+// Limits far above what Windows writes. They keep a crafted record, whose
+// nested values can refer to each other, from growing without bound.
+const (
+	maxNesting    = 16
+	maxEventSlots = 1 << 14
+	maxEventText  = 16 * ChunkSize
+	maxCached     = 4096
+)
+
+var errTooLarge = errors.New("the event expands beyond any real size")
+
+// Decoder decodes chunks and remembers the templates that it has met. The zero
+// value is ready to use. It is not safe for concurrent use.
+type Decoder struct {
+	chunk     []byte
+	byOffset  map[int]template
+	byContent map[string]template
+	shapes    map[uint64]*Shape
+
+	tokens    []byte
+	values    []value
+	text      []byte
+	slots     []filled
+	signature uint64
+	steps     int
+	current   Event
+}
+
+// value locates one of a record's substitution values in the chunk.
+type value struct {
+	at, end int32
+	kind    byte
+}
+
+// filled is a slot whose value ends at text[end].
+type filled struct {
+	name   string
+	end    int
+	system bool
+}
+
+func (d *Decoder) start(chunk []byte) {
+	d.chunk = chunk
+	if d.byOffset == nil || len(d.byContent) > maxCached || len(d.shapes) > maxCached {
+		d.byOffset, d.byContent, d.shapes = map[int]template{}, map[string]template{}, map[uint64]*Shape{}
+	}
+	clear(d.byOffset)
+}
+
+func (d *Decoder) event(at, size int) (*Event, error) {
+	d.values, d.text, d.slots, d.signature, d.steps = d.values[:0], d.text[:0], d.slots[:0], 0, 0
+	if err := d.fragment(at+recordHeaderSize, at+size-4, 0); err != nil {
+		return nil, err
+	}
+	shape := d.shapes[d.signature]
+	if shape == nil || !shape.fits(d.slots) {
+		shape = newShape(d.slots)
+		d.shapes[d.signature] = shape
+	}
+	d.current = Event{
+		Offset:  at,
+		Number:  le.Uint64(d.chunk[at+8:]),
+		Written: fileTime(le.Uint64(d.chunk[at+16:])),
+		Shape:   shape,
+		Values:  shape.arrange(d.current.Values[:0], string(d.text), d.slots),
+	}
+	return &d.current, nil
+}
+
+// fragment expands the XML at chunk[at:end]: a template instance, or plain
+// elements as forwarded events have.
+func (d *Decoder) fragment(at, end, depth int) error {
+	if depth > maxNesting {
+		return errTooLarge
+	}
+	c := cursor{chunk: d.chunk, at: at, end: end}
+	if at < end && d.chunk[at] == tokenFragment {
+		c.take(4)
+	}
+	if c.at < end && d.chunk[c.at] == tokenInstance {
+		return d.instance(&c, depth)
+	}
+	var err error
+	if d.tokens, err = appendTokens(d.tokens[:0], &c, false); err != nil {
+		return err
+	}
+	t, err := compile(d.tokens)
+	if err != nil {
+		return err
+	}
+	return d.fill(t, nil, depth)
+}
+
+func (d *Decoder) instance(c *cursor, depth int) error {
+	const linkAndGUID = 20
+	c.take(6) // token, version, template id
+	at := c.uint32()
+	definition := cursor{chunk: d.chunk, at: min(at+linkAndGUID, len(d.chunk)), end: len(d.chunk)}
+	size := len(definition.take(definition.uint32()))
+	if c.failed || definition.failed {
+		return fmt.Errorf("its template at chunk offset %d is cut short", at)
+	}
+	if at == c.at {
+		c.take(definition.at - at)
+	}
+	t, err := d.template(definition.at-size, definition.at)
+	if err != nil {
+		return fmt.Errorf("its template: %w", err)
+	}
+	descriptors := c.take(4 * c.uint32())
+	first, next := len(d.values), c.at
+	for ; len(descriptors) >= 4; descriptors = descriptors[4:] {
+		end := next + int(le.Uint16(descriptors))
+		d.values = append(d.values, value{int32(next), int32(end), descriptors[2]})
+		next = end
+	}
+	if c.failed || next > c.end {
+		return errors.New("its values run past its end")
+	}
+	err = d.fill(t, d.values[first:], depth)
+	d.values = d.values[:first]
+	return err
+}
+
+func (d *Decoder) template(at, end int) (t template, err error) {
+	if t, known := d.byOffset[at]; known {
+		return t, nil
+	}
+	if d.tokens, err = appendTokens(d.tokens[:0], &cursor{chunk: d.chunk, at: at, end: end}, true); err != nil {
+		return nil, err
+	}
+	t, known := d.byContent[string(d.tokens)]
+	if !known {
+		if t, err = compile(d.tokens); err != nil {
+			return nil, err
+		}
+		d.byContent[string(d.tokens)] = t
+	}
+	d.byOffset[at] = t
+	return t, nil
+}
+
+// fill renders each slot of t with one record's values.
+func (d *Decoder) fill(t template, values []value, depth int) error {
+	if d.steps += len(t) + 1; d.steps > maxEventSlots {
+		return errTooLarge
+	}
+	for i := range t {
+		s := &t[i]
+		if len(s.parts) == 1 && uint(s.parts[0].index) < uint(len(values)) {
+			v := values[s.parts[0].index]
+			if v.kind == typeXML && v.end > v.at {
+				if err := d.fragment(int(v.at), int(v.end), depth+1); err != nil {
+					return err
+				}
+				continue
+			}
+			if v.end == v.at && isSection(s.name) {
+				continue
+			}
+		}
+		name, hash := s.name, s.nameHash
+		if s.nameParts != nil {
+			if given := d.render(nil, s.nameParts, values); len(given) > 0 {
+				name, hash = string(given), maphash.Bytes(nameSeed, given)
+			}
+		}
+		if d.text = d.render(d.text, s.parts, values); len(d.text) > maxEventText {
+			return errTooLarge
+		}
+		d.slots = append(d.slots, filled{name, len(d.text), s.system})
+		d.signature = d.signature*31 + hash
+	}
+	return nil
+}
+
+func (d *Decoder) render(dst []byte, parts []part, values []value) []byte {
+	for _, p := range parts {
+		switch {
+		case len(dst) > maxEventText:
+			return dst
+		case p.index < 0:
+			dst = append(dst, p.text...)
+		case p.index < len(values):
+			v := values[p.index]
+			dst = appendValue(dst, v.kind, d.chunk[v.at:v.end])
+		}
+	}
+	return dst
+}

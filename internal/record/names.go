@@ -1,0 +1,45 @@
+package record
+
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+)
+
+// IsRemote reports whether an address belongs to another machine.
+func IsRemote(address string) bool {
+	a, err := netip.ParseAddr(address)
+	return err == nil && !a.IsLoopback() && !a.IsUnspecified() && !a.IsMulticast()
+}
+
+// IsPublic reports whether an address lies outside the private ranges.
+func IsPublic(address string) bool {
+	a, err := netip.ParseAddr(address)
+	return err == nil && a.IsGlobalUnicast() && !a.IsPrivate()
+}
+
+// BaseName returns the last element of a Windows or Unix path.
+func BaseName(path string) string {
+	return path[strings.LastIndexAny(path, `\/`)+1:]
+}
+
+// ShortHost returns a host's name in upper case without its domain.
+func ShortHost(name string) string {
+	if _, err := netip.ParseAddr(name); err == nil {
+		return name
+	}
+	short, _, _ := strings.Cut(name, ".")
+	return strings.ToUpper(short)
+}
+
+// Counted writes a number with its noun, such as "1 file" or "1,200 files".
+func Counted[N int | int64](n N, noun string) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n == 1 {
+		return "1 " + noun
+	}
+	return digits + " " + noun + "s"
+}
