@@ -1,0 +1,165 @@
+package sigma
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"dart-agent/internal/record"
+)
+
+// The correlation types.
+const (
+	eventCount      = "event_count"
+	valueCount      = "value_count"
+	temporal        = "temporal"
+	temporalOrdered = "temporal_ordered"
+	valueSum        = "value_sum"
+	valueAverage    = "value_avg"
+	valuePercentile = "value_percentile"
+)
+
+var (
+	correlationTypes = []string{eventCount, valueCount, temporal, temporalOrdered, valueSum, valueAverage, valuePercentile}
+	timeUnits        = map[string]record.Time{"s": record.Second, "m": record.Minute, "h": record.Hour, "d": record.Day, "w": 7 * record.Day}
+)
+
+// correlation is a rule over the hits of other rules.
+type correlation struct {
+	kind       string
+	names      []string // of the rules, as written
+	rules      []*Rule
+	groupBy    []string
+	fields     []string // whose values are counted or added up
+	aliases    map[string]map[string]string
+	timespan   record.Time
+	limits     map[string]float64 // by comparison
+	percentile float64            // negative if not given
+	generate   bool
+}
+
+func parseCorrelation(root *yaml.Node) (*correlation, error) {
+	section := child(root, "correlation")
+	c := &correlation{
+		kind: textOf(section, "type"), names: texts(child(section, "rules")), groupBy: texts(child(section, "group-by")),
+		aliases: map[string]map[string]string{}, limits: map[string]float64{}, percentile: -1,
+		// The specification puts generate at the top; pySigma puts it in the section.
+		generate: strings.EqualFold(textOf(root, "generate")+textOf(section, "generate"), "true"),
+	}
+	if !slices.Contains(correlationTypes, c.kind) {
+		return nil, fmt.Errorf("%q is not a correlation type; use one of %v", c.kind, correlationTypes)
+	}
+	if len(c.names) == 0 {
+		return nil, errors.New("the correlation names no rules")
+	}
+	span := textOf(section, "timespan")
+	digits := strings.TrimRight(span, "smhdw")
+	count, err := strconv.ParseUint(digits, 10, 20)
+	if c.timespan = record.Time(count) * timeUnits[span[len(digits):]]; err != nil || c.timespan <= 0 {
+		return nil, fmt.Errorf("the timespan %q is not a number with s, m, h or d", span)
+	}
+	for alias, byRule := range entries(child(section, "aliases")) {
+		c.aliases[alias] = map[string]string{}
+		for rule, field := range entries(byRule) {
+			c.aliases[alias][rule] = field.Value
+		}
+	}
+	return c, c.parseCondition(child(section, "condition"))
+}
+
+func (c *correlation) parseCondition(condition *yaml.Node) error {
+	for key, value := range entries(condition) {
+		number, isNumber := parseNumber(value.Value)
+		switch {
+		case key == "field":
+			c.fields = texts(value)
+		case key == "percentile" && isNumber && 0 <= number && number <= 100:
+			c.percentile = number
+		case comparisons[key] != nil && isNumber:
+			c.limits[key] = number
+		default:
+			return fmt.Errorf("the condition cannot have %s: %s", key, value.Value)
+		}
+	}
+	isTemporal := c.kind == temporal || c.kind == temporalOrdered
+	switch {
+	case isTemporal && condition == nil:
+		c.limits["gte"] = float64(len(c.names))
+	case len(c.limits) == 0:
+		return errors.New("the condition needs one of gt, gte, lt, lte, eq and neq")
+	case strings.HasPrefix(c.kind, "value_") && c.fields == nil:
+		return fmt.Errorf("%s needs a field in its condition", c.kind)
+	}
+	return nil
+}
+
+// linkCorrelations resolves the rules that correlations name, and drops those that cannot run.
+func (s *Set) linkCorrelations(named map[string]*Rule) {
+	outcomes := map[*Rule]error{}
+	var resolve func(r *Rule) error
+	resolve = func(r *Rule) error {
+		if err, visited := outcomes[r]; visited || r.correlation == nil {
+			return err
+		}
+		outcomes[r] = errors.New("the correlations refer to each other in a circle")
+		for _, name := range r.correlation.names {
+			if named[name] == nil {
+				outcomes[r] = fmt.Errorf("it needs the rule %q, which is not loaded", name)
+				return outcomes[r]
+			}
+			if err := resolve(named[name]); err != nil {
+				outcomes[r] = err
+				return err
+			}
+			r.correlation.rules = append(r.correlation.rules, named[name])
+		}
+		outcomes[r] = nil
+		return nil
+	}
+	s.Rules = slices.DeleteFunc(s.Rules, func(r *Rule) bool {
+		err := resolve(r)
+		if err != nil {
+			s.reject(r, err)
+		}
+		return err != nil
+	})
+	generated := map[*Rule]bool{}
+	for _, r := range s.Rules {
+		if c := r.correlation; c != nil {
+			for _, base := range c.rules {
+				generated[base] = generated[base] || c.generate
+				base.correlated, base.Silent = true, !generated[base]
+			}
+			for _, field := range slices.Concat(c.groupBy, c.fields) {
+				r.need(field)
+			}
+		}
+	}
+}
+
+// need makes the rule's hits carry a field.
+func (r *Rule) need(field string) {
+	if slices.Contains(r.keyFields, field) {
+		return
+	}
+	r.keyFields = append(r.keyFields, field)
+	if r.correlation != nil {
+		for _, base := range r.correlation.rules {
+			base.need(r.correlation.fieldIn(base, field))
+		}
+	}
+}
+
+// fieldIn resolves an alias to the field's name in one of the correlated rules.
+func (c *correlation) fieldIn(base *Rule, field string) string {
+	for _, name := range []string{base.name, base.ID} {
+		if own, aliased := c.aliases[field][name]; aliased {
+			return own
+		}
+	}
+	return field
+}

@@ -1,0 +1,167 @@
+package sigma
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"dart-agent/internal/record"
+)
+
+// Tactics are ATT&CK v19's short names, in the order of an intrusion.
+var Tactics = []string{
+	"reconnaissance", "resource-development", "initial-access", "execution", "persistence",
+	"privilege-escalation", "stealth", "defense-impairment", "credential-access", "discovery",
+	"lateral-movement", "collection", "command-and-control", "exfiltration", "impact",
+}
+
+// TechniqueID matches an ATT&CK technique or sub-technique.
+var TechniqueID = regexp.MustCompile(`^T\d{4}(\.\d{3})?$`)
+
+// parse reads each YAML document of a file as a rule, correlation or filter.
+func (f *ruleFile) parse(text []byte) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err != nil {
+			if !errors.Is(err, io.EOF) {
+				f.problems = append(f.problems, Problem{File: f.name(), Reason: err.Error()})
+			}
+			return
+		}
+		if len(document.Content) == 0 || isNull(document.Content[0]) {
+			continue
+		}
+		root := document.Content[0]
+		if err := f.add(root); err != nil {
+			f.problems = append(f.problems, Problem{f.name(), textOf(root, "title"), err.Error()})
+		}
+	}
+}
+
+func (f *ruleFile) add(root *yaml.Node) (err error) {
+	source := child(root, "logsource")
+	rule := &Rule{
+		Title: strings.TrimSpace(textOf(root, "title")), Author: strings.TrimSpace(textOf(root, "author")),
+		File: f.name(), name: textOf(root, "name"),
+		source: logSource{
+			product:  strings.ToLower(textOf(source, "product")),
+			category: strings.ToLower(textOf(source, "category")),
+			service:  strings.ToLower(textOf(source, "service")),
+		},
+	}
+	rule.ID = cmp.Or(textOf(root, "id"), rule.name, rule.Title)
+	rule.setTags(texts(child(root, "tags")))
+	if rule.Level, err = record.ParseLevel(strings.ToLower(cmp.Or(textOf(root, "level"), "medium"))); err != nil {
+		return err
+	}
+	switch status := textOf(root, "status"); {
+	case child(root, "action") != nil:
+		return errors.New("rule collections (action:) left Sigma in version 2; write each rule whole")
+	case rule.Title == "":
+		return errors.New("it has no title, so it is not a Sigma rule")
+	case status == "deprecated" || status == "unsupported":
+		return fmt.Errorf("its status is %s", status)
+	case child(root, "correlation") != nil:
+		rule.correlation, err = parseCorrelation(root)
+	case rule.source == logSource{}:
+		return errors.New("it has no logsource")
+	case child(root, "filter") != nil:
+		return f.addFilter(rule, child(root, "filter"))
+	default:
+		rule.condition, err = parseDetection(child(root, "detection"))
+	}
+	if err == nil {
+		f.rules = append(f.rules, rule)
+	}
+	return err
+}
+
+func (r *Rule) setTags(tags []string) {
+	r.Tactics, r.Techniques = []string{}, []string{}
+	for _, tag := range tags {
+		name, isAttack := strings.CutPrefix(strings.ReplaceAll(strings.ToLower(tag), "_", "-"), "attack.")
+		if name == "defense-evasion" { // split in v19
+			name = "stealth"
+			if slices.ContainsFunc(tags, impairsDefences) {
+				name = "defense-impairment"
+			}
+		}
+		switch {
+		case !isAttack:
+		case slices.Contains(Tactics, name) && !slices.Contains(r.Tactics, name):
+			r.Tactics = append(r.Tactics, name)
+		case TechniqueID.MatchString(strings.ToUpper(name)):
+			r.Techniques = append(r.Techniques, strings.ToUpper(name))
+		}
+	}
+}
+
+func impairsDefences(tag string) bool {
+	return strings.HasPrefix(tag, "attack.t1562") || tag == "attack.t1070.001"
+}
+
+// entries yields the keys and values of a mapping.
+func entries(n *yaml.Node) iter.Seq2[string, *yaml.Node] {
+	return func(yield func(string, *yaml.Node) bool) {
+		if n == nil || n.Kind != yaml.MappingNode {
+			return
+		}
+		for i := 0; i+1 < len(n.Content); i += 2 {
+			if !yield(n.Content[i].Value, resolve(n.Content[i+1])) {
+				return
+			}
+		}
+	}
+}
+
+// items returns a list's items, or the node itself as a list of one.
+func items(n *yaml.Node) []*yaml.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind != yaml.SequenceNode:
+		return []*yaml.Node{n}
+	}
+	for i, item := range n.Content {
+		n.Content[i] = resolve(item)
+	}
+	return n.Content
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func child(n *yaml.Node, key string) *yaml.Node {
+	for name, value := range entries(n) {
+		if name == key {
+			return value
+		}
+	}
+	return nil
+}
+
+func texts(n *yaml.Node) (list []string) {
+	for _, item := range items(n) {
+		if !isNull(item) {
+			list = append(list, item.Value)
+		}
+	}
+	return list
+}
+
+func textOf(n *yaml.Node, key string) string { return strings.Join(texts(child(n, key)), ", ") }
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }

@@ -1,0 +1,58 @@
+package sigma
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// filter takes the events that its condition matches away from other rules.
+type filter struct {
+	file, title string
+	source      logSource
+	rules       []string
+	keep        *expr
+}
+
+func (f *ruleFile) addFilter(header *Rule, section *yaml.Node) error {
+	rules := texts(child(section, "rules"))
+	if len(rules) == 0 {
+		return errors.New("the filter names no rules")
+	}
+	condition, err := parseDetection(section, "rules")
+	if err != nil {
+		return err
+	}
+	// The specification's example states what to drop. pySigma's filters state
+	// what to keep, as "not selection"; nobody means to keep only that.
+	if !strings.HasPrefix(textOf(section, "condition"), "not ") {
+		condition = not(condition)
+	}
+	f.filters = append(f.filters, &filter{header.File, header.Title, header.source, rules, condition})
+	return nil
+}
+
+func (f *filter) apply(all []*Rule, named map[string]*Rule) (err error) {
+	var targets []*Rule
+	for _, name := range f.rules {
+		switch rule := named[name]; {
+		case name == "any":
+			targets = slices.DeleteFunc(slices.Clone(all), func(r *Rule) bool { return !f.fits(r) })
+		case rule == nil:
+			err = fmt.Errorf("it filters %q, which is not loaded", name)
+		case !f.fits(rule):
+			err = fmt.Errorf("it filters %q, which has another logsource", name)
+		default:
+			targets = append(targets, rule)
+		}
+	}
+	for _, rule := range targets {
+		rule.condition = join(opAnd, rule.condition, f.keep)
+	}
+	return err
+}
+
+func (f *filter) fits(r *Rule) bool { return r.correlation == nil && f.source.covers(r.source) }

@@ -1,0 +1,148 @@
+package sigma
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Folder is a tree of rule files.
+type Folder struct {
+	// Name stands before the paths of its files in messages.
+	Name string
+	FS   fs.FS
+	// Root is the file or folder within FS to load; empty for all of it.
+	Root string
+}
+
+// ruleFile is the outcome of reading one file.
+type ruleFile struct {
+	folder   Folder
+	path     string
+	digest   [sha256.Size]byte
+	rules    []*Rule
+	filters  []*filter
+	problems []Problem
+}
+
+// Load compiles every .yml and .yaml file under the folders. A rule that does
+// not compile becomes a Problem; only an unreadable or empty folder is an error.
+func Load(folders ...Folder) (*Set, error) {
+	var files []*ruleFile
+	for _, folder := range folders {
+		found, err := findRuleFiles(folder)
+		if err != nil {
+			return nil, fmt.Errorf("reading rules in %s: %w", folder.Name, err)
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("no rule files (.yml or .yaml) in %s", folder.Name)
+		}
+		files = append(files, found...)
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(files, 8) {
+		group.Go(func() error {
+			for _, file := range batch {
+				file.read()
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // failures are kept as problems
+	return link(files), nil
+}
+
+func findRuleFiles(folder Folder) (files []*ruleFile, err error) {
+	root := path.Clean(folder.Root)
+	err = fs.WalkDir(folder.FS, root, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		// Hidden folders hold a repository's own YAML, and ._ files macOS metadata.
+		hidden := name != root && strings.HasPrefix(entry.Name(), ".")
+		extension := strings.ToLower(path.Ext(name))
+		switch {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && (extension == ".yml" || extension == ".yaml"):
+			files = append(files, &ruleFile{folder: folder, path: name})
+		case !hidden && name != root && entry.Type()&fs.ModeSymlink != 0:
+			// The walk does not follow links, but operators do link folders of rules.
+			if info, err := fs.Stat(folder.FS, name); err == nil && info.IsDir() {
+				linked, err := findRuleFiles(Folder{folder.Name, folder.FS, name})
+				files = append(files, linked...)
+				return err
+			}
+		}
+		return nil
+	})
+	return files, err
+}
+
+func (f *ruleFile) name() string { return path.Join(f.folder.Name, f.path) }
+
+func (f *ruleFile) read() {
+	text, err := fs.ReadFile(f.folder.FS, f.path)
+	if err != nil {
+		f.problems = []Problem{{File: f.name(), Reason: err.Error()}}
+		return
+	}
+	f.digest = sha256.Sum256(text)
+	f.parse(text)
+}
+
+// link joins the files into a set: filters are applied and correlations find their rules.
+func link(files []*ruleFile) *Set {
+	set := &Set{bySource: map[logSource][]*Rule{}, plans: map[planKey]func() *plan{}}
+	digest := sha256.New()
+	digest.Write([]byte{Version})
+	loaded := map[[sha256.Size]byte]bool{}
+	named := map[string]*Rule{}
+	var filters []*filter
+	for _, file := range files {
+		if loaded[file.digest] && len(file.problems) == 0 {
+			continue // the same file reached twice
+		}
+		loaded[file.digest] = true
+		digest.Write(file.digest[:])
+		set.Problems = append(set.Problems, file.problems...)
+		filters = append(filters, file.filters...)
+		for _, rule := range file.rules {
+			if first := named[rule.ID]; first != nil {
+				set.reject(rule, fmt.Errorf("its id %s is already used in %s", rule.ID, first.File))
+				continue
+			}
+			named[rule.ID] = rule
+			if rule.name != "" {
+				named[rule.name] = rule
+			}
+			set.Rules = append(set.Rules, rule)
+		}
+	}
+	for _, f := range filters {
+		if err := f.apply(set.Rules, named); err != nil {
+			set.Problems = append(set.Problems, Problem{f.file, f.title, err.Error()})
+		}
+	}
+	set.linkCorrelations(named)
+	for i, rule := range set.Rules {
+		rule.Index = i
+		if rule.correlation == nil {
+			set.bySource[rule.source] = append(set.bySource[rule.source], rule)
+		}
+	}
+	set.Digest = hex.EncodeToString(digest.Sum(nil))
+	return set
+}
+
+func (s *Set) reject(rule *Rule, why error) {
+	s.Problems = append(s.Problems, Problem{rule.File, rule.Title, why.Error()})
+}

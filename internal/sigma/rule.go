@@ -1,0 +1,73 @@
+// Package sigma compiles Sigma rules (specification 2.1), matches records
+// against them and runs correlations over the hits.
+//
+// Matching never loops over all rules. For each type of event a plan keeps the
+// rules that can still be true, and one multi-pattern search per field picks
+// the few of those that are worth evaluating.
+package sigma
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"dart-agent/internal/record"
+)
+
+// Version rises whenever the same rules give other hits, so that stored hits are made again.
+const Version = 1
+
+// Rule is a compiled detection or correlation rule.
+type Rule struct {
+	ID         string
+	Title      string
+	Author     string
+	Level      record.Level
+	Tactics    []string // ATT&CK v19 short names
+	Techniques []string // such as T1003.001
+	File       string
+	// Index is the rule's place in Set.Rules.
+	Index int
+	// Silent rules only feed correlations.
+	Silent bool
+
+	name        string
+	source      logSource
+	condition   *expr
+	correlation *correlation
+	// keyFields are the fields that correlations need from each hit.
+	keyFields  []string
+	correlated bool
+}
+
+// Correlated reports whether the rule's hits belong in a Correlator.
+func (r *Rule) Correlated() bool { return r.correlated }
+
+// IsCorrelation reports whether the rule matches hits and not records.
+func (r *Rule) IsCorrelation() bool { return r.correlation != nil }
+
+// LogSource names the log that the rule is written for, such as "windows/process_creation".
+func (r *Rule) LogSource() string {
+	parts := []string{r.source.product, r.source.category, r.source.service}
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/")
+}
+
+// Problem is a rule that did not load.
+type Problem struct {
+	File   string `json:"file"`
+	Title  string `json:"title,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Set is a loaded set of rules. It is safe for concurrent use.
+type Set struct {
+	Rules    []*Rule
+	Problems []Problem
+	// Digest changes with any byte of any rule file.
+	Digest string
+
+	bySource map[logSource][]*Rule
+
+	mu    sync.Mutex
+	plans map[planKey]func() *plan
+}
