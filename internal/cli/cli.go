@@ -1,0 +1,87 @@
+// Package cli is the command line: flags and wiring, and no logic.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"dart-agent/internal/record"
+)
+
+// Exit statuses.
+const (
+	exitComplete   = 0
+	exitFailed     = 1
+	exitUsage      = 2
+	exitIncomplete = 3
+)
+
+// exitError carries a status other than exitFailed.
+type exitError struct {
+	error
+	status int
+}
+
+func usageError(format string, args ...any) error {
+	return exitError{fmt.Errorf(format, args...), exitUsage}
+}
+
+// Main runs the program and returns its exit status.
+func Main() int {
+	tuneMemory()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	started := false
+	root := &cobra.Command{
+		Use:              "dart-agent",
+		Short:            "Investigate raw evidence and write findings that lead back to their bytes",
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	root.AddCommand(huntCommand(), parseCommand(), rulesCommand())
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitComplete
+	}
+	exit := exitError{err, exitFailed}
+	if !errors.As(err, &exit) && !started {
+		exit.status = exitUsage
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(os.Stderr, "dart-agent:", record.VisibleLines(err.Error()))
+	if exit.status == exitUsage {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
+	}
+	return exit.status
+}
+
+// tuneMemory lets the heap grow between collections. Little stays alive while
+// records stream through, so the default would collect hundreds of times a second.
+func tuneMemory() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(300 << 20)
+	}
+}
+
+// group returns a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return usageError("%s needs a command", use) },
+	}
+	parent.AddCommand(commands...)
+	return parent
+}

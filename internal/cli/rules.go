@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/report"
+)
+
+func rulesCommand() *cobra.Command {
+	var chosen ruleFlags
+	check := &cobra.Command{
+		Use:     "check [DIR]...",
+		Short:   "Report which rules load, and why others do not",
+		Example: "  dart-agent rules check --rules sigma/rules",
+		RunE: func(_ *cobra.Command, args []string) error {
+			chosen.folders = append(chosen.folders, args...)
+			rules, err := chosen.load()
+			if err != nil {
+				return err
+			}
+			report.RuleCheck(os.Stdout, rules)
+			if len(rules.Rules) == 0 {
+				return fmt.Errorf("none of the %s loaded", record.Counted(len(rules.Problems), "rule"))
+			}
+			return nil
+		},
+	}
+	chosen.register(check)
+	return group("rules", "Work with Sigma rules", check)
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/ingest"
+	"dart-agent/internal/record"
+	"dart-agent/internal/report"
+)
+
+func parseCommand() *cobra.Command {
+	var times timeFlags
+	c := &cobra.Command{
+		Use:     "parse [EVIDENCE]",
+		Short:   "Print every record as a line of JSON",
+		Example: "  dart-agent parse Security.evtx | jq .fields",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			sources, err := streamEvidence(args, times, func(root *evidence.Root, options ingest.Options) ([]record.Source, error) {
+				return ingest.Parse(c.Context(), root, options, os.Stdout)
+			})
+			if err == nil {
+				report.Unread(os.Stderr, sources)
+			}
+			return err
+		},
+	}
+	times.register(c)
+	return c
+}
+
+func huntCommand() *cobra.Command {
+	var (
+		times            timeFlags
+		chosen           ruleFlags
+		format, minLevel string
+	)
+	c := &cobra.Command{
+		Use:     "hunt [EVIDENCE]",
+		Short:   "Print detections as they are found, with no case folder",
+		Example: "  dart-agent hunt logs/ --rules sigma/rules --format jsonl > hits.jsonl",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if err := errors.Join(oneOf("--format", format, report.AlertFormats...), oneOf("--min-level", minLevel, record.LevelNames...)); err != nil {
+				return err
+			}
+			level, _ := record.ParseLevel(minLevel)
+			alerts := report.NewAlertWriter(os.Stdout, format, level)
+			var hunted ingest.Hunted
+			_, err := streamEvidence(args, times, func(root *evidence.Root, options ingest.Options) ([]record.Source, error) {
+				rules, err := chosen.load()
+				if err != nil {
+					return nil, err
+				}
+				report.RuleProblems(os.Stderr, rules.Problems)
+				if len(rules.Rules) == 0 {
+					return nil, errors.New("no rule loaded")
+				}
+				hunted, err = ingest.Hunt(c.Context(), root, rules, options, alerts.Write)
+				return hunted.Sources, errors.Join(err, alerts.Flush())
+			})
+			if err == nil {
+				alerts.Summary(os.Stderr, hunted)
+			}
+			return err
+		},
+	}
+	times.register(c)
+	chosen.register(c)
+	c.Flags().StringVar(&format, "format", "table", "table, jsonl or csv")
+	c.Flags().StringVar(&minLevel, "min-level", "info", "leave out detections below this `LEVEL`")
+	return c
+}
+
+// streamEvidence runs a job that needs no case folder, with a progress bar.
+func streamEvidence(args []string, times timeFlags, job func(*evidence.Root, ingest.Options) ([]record.Source, error)) ([]record.Source, error) {
+	options, err := times.options()
+	if err != nil {
+		return nil, err
+	}
+	root, err := openEvidence(args)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	bar := newStreamingBar()
+	defer bar.close()
+	options.Progress = bar.set
+	return job(root, options)
+}

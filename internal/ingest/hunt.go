@@ -1,0 +1,99 @@
+package ingest
+
+import (
+	"context"
+
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+)
+
+// Alert is one line of a hunt: a record that matched a rule, or the first
+// record of a burst that matched a correlation.
+type Alert struct {
+	sigma.Hit
+	Source  string
+	Count   int
+	Columns *record.Columns
+}
+
+// Hunted sums up a hunt.
+type Hunted struct {
+	Sources []record.Source
+	// Copies counts the hits left out because the same event had matched in another source.
+	Copies int
+}
+
+// Hunt reports matches in source order as they are found, and correlations at the end.
+func Hunt(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Options, report func(Alert) error) (Hunted, error) {
+	h := &hunt{correlator: rules.NewCorrelator(), report: report, seen: map[uint64]struct{}{}, paths: map[uint64]string{}}
+	sources, err := stream(ctx, root, options, func() consumer { return &hunter{hunt: h, matcher: rules.NewMatcher()} })
+	if err != nil {
+		return Hunted{Sources: sources}, err
+	}
+	for burst := range h.correlator.Bursts() {
+		first := burst.Hits[0]
+		columns := first.Columns()
+		first.Rule = burst.Rule
+		if err := report(Alert{first, h.paths[first.ID.Source], len(burst.Hits), &columns}); err != nil {
+			return Hunted{}, err
+		}
+	}
+	return Hunted{sources, h.copies}, nil
+}
+
+// hunt is the state that the parts share, in source order.
+type hunt struct {
+	correlator *sigma.Correlator
+	report     func(Alert) error
+	seen       map[uint64]struct{} // fingerprints of the events reported
+	paths      map[uint64]string
+	copies     int
+}
+
+func (h *hunt) take(alerts []Alert) error {
+	var current record.ID
+	isCopy := false
+	for _, a := range alerts {
+		if a.Rule.Correlated() {
+			h.paths[a.ID.Source] = a.Source
+			h.correlator.Add(a.Hit)
+		}
+		if a.Rule.Silent {
+			continue
+		}
+		if a.ID != current {
+			current = a.ID
+			_, isCopy = h.seen[a.Fingerprint]
+			h.seen[a.Fingerprint] = struct{}{}
+		}
+		if isCopy {
+			h.copies++
+		} else if err := h.report(a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type hunter struct {
+	*hunt
+	matcher *sigma.Matcher
+	alerts  []Alert
+}
+
+func (h *hunter) add(r *record.Record) {
+	var columns *record.Columns
+	for _, match := range h.matcher.Match(r) {
+		if columns == nil && !match.Rule.Silent {
+			columns = new(r.Columns)
+		}
+		h.alerts = append(h.alerts, Alert{sigma.Hit{Match: match, ID: r.ID, Time: r.Time, Host: r.Host, Fingerprint: r.Fingerprint}, r.Source, 1, columns})
+	}
+}
+
+func (h *hunter) endPart() func() error {
+	alerts := h.alerts
+	h.alerts = nil
+	return func() error { return h.take(alerts) }
+}

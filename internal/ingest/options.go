@@ -1,0 +1,63 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+
+	"dart-agent/internal/record"
+)
+
+// Options shape the records that come out of the sources.
+type Options struct {
+	// Period drops records outside it, after ClockOffsets are applied.
+	Period record.Period
+	// ClockOffsets are added to times. Keys are record.ShortHost names, or "" for all other hosts.
+	ClockOffsets map[string]record.Time
+	// Progress, if set, is told how many bytes of the evidence have been read.
+	Progress func(done, total int64) `json:"-"`
+}
+
+// admit corrects a record's time and reports whether the record is wanted.
+func (o *Options) admit(r *record.Record) bool {
+	if len(o.ClockOffsets) > 0 && r.Time.Plausible() {
+		offset, own := o.ClockOffsets[record.ShortHost(r.Host)]
+		if !own {
+			offset = o.ClockOffsets[""]
+		}
+		r.Time += offset
+	}
+	return o.Period.Contains(r.Time)
+}
+
+// checkHosts keeps a mistyped host name from leaving its clock uncorrected unnoticed.
+func (o *Options) checkHosts(sources []record.Source) error {
+	for host := range o.ClockOffsets {
+		logged := func(s record.Source) bool {
+			return slices.ContainsFunc(s.Hosts, func(name string) bool { return record.ShortHost(name) == host })
+		}
+		if host != "" && !slices.ContainsFunc(sources, logged) {
+			return fmt.Errorf("a clock offset is given for %q, but no record has that host", host)
+		}
+	}
+	return nil
+}
+
+// meter adds up progress. It is used from one goroutine at a time.
+type meter struct {
+	report      func(done, total int64)
+	done, total int64
+}
+
+func (o *Options) meter(inputs []input) *meter {
+	m := &meter{report: o.Progress}
+	for _, in := range inputs {
+		m.total += in.Size
+	}
+	return m
+}
+
+func (m *meter) add(bytes int64) {
+	if m.done += bytes; m.report != nil {
+		m.report(min(m.done, m.total), m.total)
+	}
+}

@@ -1,0 +1,134 @@
+// Package ingest is the parallel pipeline from sources to records: streamed
+// out by Parse, matched by Hunt, or written into a case's index by Index.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/artifact"
+	"dart-agent/internal/artifact/eventlog"
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/record"
+)
+
+// parsers is every format that is read, in the order in which they are asked.
+var parsers = []*artifact.Parser{
+	&eventlog.Parser,
+}
+
+// maxListedUnrecognised is how many unrecognised files get a row each; more are counted by folder.
+const maxListedUnrecognised = 200
+
+// input is a file that a parser recognised.
+type input struct {
+	evidence.File
+	parser *artifact.Parser
+	key    uint64
+}
+
+// survey sorts the evidence into files to parse and sources that cannot be.
+func survey(ctx context.Context, root *evidence.Root) (inputs []input, skipped []record.Source, err error) {
+	files, err := root.Files(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var unrecognised []record.Source
+	head, keys := make([]byte, artifact.HeadSize), map[uint64]string{}
+	for _, file := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		source := record.Source{Path: sourcePath(file.Path), Size: file.Size}
+		parser, err := recognise(root, file, head)
+		key := record.SourceKey(file.Path)
+		if other, taken := keys[key]; taken && parser != nil {
+			err = fmt.Errorf("its record ids would be those of %q; rename either file", other)
+		}
+		switch {
+		case err != nil:
+			source.Status, source.Reason = record.Failed, err.Error()
+			skipped = append(skipped, source)
+		case parser == nil:
+			source.Status, source.Reason = record.Unrecognised, "not a format that this version reads"
+			unrecognised = append(unrecognised, source)
+		default:
+			inputs, keys[key] = append(inputs, input{file, parser, key}), file.Path
+		}
+	}
+	if len(unrecognised) > maxListedUnrecognised {
+		unrecognised = countByFolder(unrecognised)
+	}
+	return inputs, append(skipped, unrecognised...), nil
+}
+
+// sourcePath makes a file's name valid text, as JSON and Parquet require.
+func sourcePath(name string) string {
+	var text strings.Builder
+	for i, r := range name {
+		if r == '\ufffd' && !strings.HasPrefix(name[i:], "\ufffd") {
+			fmt.Fprintf(&text, `\x%02x`, name[i])
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	return text.String()
+}
+
+func recognise(root *evidence.Root, file evidence.File, head []byte) (*artifact.Parser, error) {
+	if file.Unreadable != "" {
+		return nil, errors.New(file.Unreadable)
+	}
+	f, err := root.Open(file.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	size, err := f.ReadAt(head, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	for _, parser := range parsers {
+		if parser.Recognise(file.Path, head[:size]) {
+			return parser, nil
+		}
+	}
+	return nil, nil
+}
+
+func countByFolder(sources []record.Source) []record.Source {
+	folders := map[string]record.Source{}
+	for _, source := range sources {
+		name := path.Dir(source.Path) + "/"
+		folder := folders[name]
+		source.Path, source.Files, source.Size = name, folder.Files+1, folder.Size+source.Size
+		folders[name] = source
+	}
+	return slices.Collect(maps.Values(folders))
+}
+
+// conclude puts the sources in order, and fails if none of them could be read.
+func conclude(root *evidence.Root, sources []record.Source) ([]record.Source, error) {
+	slices.SortFunc(sources, func(a, b record.Source) int { return strings.Compare(a.Path, b.Path) })
+	files, example := 0, ""
+	for _, source := range sources {
+		if source.Status == record.Parsed || source.Status == record.Partial {
+			return sources, nil
+		}
+		if files += max(source.Files, 1); example == "" && source.Status == record.Failed {
+			example = fmt.Sprintf(" (%q: %s)", source.Path, source.Reason)
+		}
+	}
+	var wanted []string
+	for _, parser := range parsers {
+		wanted = append(wanted, parser.Description)
+	}
+	return sources, fmt.Errorf("no readable evidence in %s: looked for %s among %s%s",
+		root.Path(), strings.Join(wanted, ", "), record.Counted(files, "file"), example)
+}

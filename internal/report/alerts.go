@@ -1,0 +1,148 @@
+package report
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dart-agent/internal/ingest"
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+)
+
+// AlertFormats are the output formats of a hunt.
+var AlertFormats = []string{"table", "jsonl", "csv"}
+
+var csvHeader = []string{"rule_id", "title", "level", "tactics", "techniques", "author", "time", "host", "source", "record_id", "count", "details"}
+
+// AlertWriter prints the alerts of a hunt.
+type AlertWriter struct {
+	out      *bufio.Writer
+	csv      *csv.Writer
+	format   string
+	minLevel record.Level
+	counts   [record.Critical + 1]int
+	ruleJSON map[*sigma.Rule][]byte
+	line     []byte
+}
+
+// NewAlertWriter prints alerts of minLevel and above in one of AlertFormats.
+func NewAlertWriter(out io.Writer, format string, minLevel record.Level) *AlertWriter {
+	w := &AlertWriter{out: bufio.NewWriterSize(out, 64<<10), format: format, minLevel: minLevel, ruleJSON: map[*sigma.Rule][]byte{}}
+	if format == "csv" {
+		w.csv = csv.NewWriter(w.out)
+		_ = w.csv.Write(csvHeader) // buffered; Flush reports a failure
+	}
+	return w
+}
+
+// Write prints one alert.
+func (w *AlertWriter) Write(a ingest.Alert) (err error) {
+	rule := a.Rule
+	if rule.Level < w.minLevel {
+		return nil
+	}
+	w.counts[rule.Level]++
+	switch w.format {
+	case "jsonl":
+		_, err = w.out.Write(w.jsonLine(a))
+	case "csv":
+		row := []string{
+			rule.ID, rule.Title, rule.Level.String(), strings.Join(rule.Tactics, ";"), strings.Join(rule.Techniques, ";"),
+			rule.Author, a.Time.String(), a.Host, a.Source, a.ID.String(), strconv.Itoa(a.Count), details(a.Columns, 2000),
+		}
+		for i, cell := range row {
+			row[i] = spreadsheetText(cell)
+		}
+		err = w.csv.Write(row)
+	default:
+		title := rule.Title
+		if a.Count > 1 {
+			title += " (" + record.Counted(a.Count, "record") + ")"
+		}
+		line := fmt.Sprintf("%s  %-8s  %s  %s  %s  [%s; rule by %s]", a.Time.Short(), rule.Level, a.Host, title, details(a.Columns, 120), a.ID, rule.Author)
+		_, err = fmt.Fprintln(w.out, record.Visible(line))
+	}
+	return err
+}
+
+func (w *AlertWriter) jsonLine(a ingest.Alert) []byte {
+	rule := a.Rule
+	if w.ruleJSON[rule] == nil {
+		text, _ := json.Marshal(struct { // strings always encode
+			ID         string       `json:"rule_id"`
+			Title      string       `json:"title"`
+			Level      record.Level `json:"level"`
+			Tactics    []string     `json:"tactics"`
+			Techniques []string     `json:"techniques"`
+			Author     string       `json:"author"`
+		}{rule.ID, rule.Title, rule.Level, rule.Tactics, rule.Techniques, rule.Author})
+		w.ruleJSON[rule] = []byte(record.Visible(string(text[:len(text)-1])))
+	}
+	line := append(w.line[:0], w.ruleJSON[rule]...)
+	line = a.Time.Append(append(line, `,"time":"`...))
+	line = record.AppendJSONString(append(line, `","host":`...), a.Host)
+	line = record.AppendJSONString(append(line, `,"source":`...), a.Source)
+	line = a.ID.Append(append(line, `,"record_id":"`...))
+	line = strconv.AppendInt(append(line, `","count":`...), int64(a.Count), 10)
+	w.line = append(a.Columns.AppendJSON(append(line, `,"details":`...)), "}\n"...)
+	return w.line
+}
+
+// Flush writes what is buffered.
+func (w *AlertWriter) Flush() error {
+	if w.csv != nil {
+		w.csv.Flush()
+	}
+	return w.out.Flush()
+}
+
+// Summary says what the hunt found and what it could not read.
+func (w *AlertWriter) Summary(out io.Writer, hunted ingest.Hunted) {
+	var levels []string
+	total := 0
+	for level, count := range slices.Backward(w.counts[:]) {
+		if total += count; count > 0 {
+			levels = append(levels, fmt.Sprintf("%d %s", count, record.Level(level)))
+		}
+	}
+	found := record.Counted(total, "detection")
+	if total > 0 {
+		found += " (" + strings.Join(levels, ", ") + ")"
+	}
+	say(out, "%s in %s.", found, describeRead(hunted.Sources))
+	if hunted.Copies > 0 {
+		say(out, "Left out %s on copies of the same events in other sources.", record.Counted(hunted.Copies, "hit"))
+	}
+	Unread(out, hunted.Sources)
+}
+
+var detailColumns = []record.Column{
+	record.EventID, record.User, record.TargetUser, record.LogonType, record.SrcAddress, record.SrcHost, record.DstAddress,
+	record.DstHost, record.DstPort, record.Name, record.Process, record.CommandLine, record.Path, record.Detail,
+}
+
+// details lists the columns that tell most, each cut to limit bytes.
+func details(columns *record.Columns, limit int) string {
+	var parts []string
+	for _, c := range detailColumns {
+		if value := columns[c]; value != "" {
+			parts = append(parts, c.String()+"="+record.Shorten(value, limit))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// spreadsheetText keeps a spreadsheet from running a cell as a formula.
+func spreadsheetText(cell string) string {
+	cell = record.Visible(cell)
+	if start := strings.TrimLeft(cell, " "); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		return "'" + cell
+	}
+	return cell
+}

@@ -1,0 +1,14 @@
+// Package rules holds the built-in Sigma rules.
+package rules
+
+import (
+	"embed"
+
+	"dart-agent/internal/sigma"
+)
+
+//go:embed windows/*.yml
+var files embed.FS
+
+// Builtin is the rules that are compiled into the program.
+var Builtin = sigma.Folder{Name: "builtin", FS: files}
