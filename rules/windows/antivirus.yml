@@ -1,7 +1,8 @@
-title: Defender detected an attack tool, back door or ransomware
-id: 75602ab1-4f03-4b99-a60d-d6aa220b31cc
+title: Defender caught an attack tool, back door or ransomware running
+id: 49dba3ad-b82f-4ec3-a843-271c1d796054
 description: >-
-  The threat's name is that of a tool used by a person on the host, not of commodity malware.
+  The threat's name is that of an intruder's tool, and it was seen in a process, a command line or a script being run,
+  not only on disk.
 author: Agentic DART
 tags: [attack.execution, attack.credential-access, attack.t1204.002, attack.t1003]
 logsource:
@@ -9,7 +10,7 @@ logsource:
   service: windefend
 detection:
   selection:
-    EventID: [1006, 1007, 1015, 1116, 1117, 1118, 1119]
+    EventID: [1006, 1015, 1116]
     ThreatName|contains:
       - 'Mimikatz'
       - 'Meterpreter'
@@ -26,18 +27,46 @@ detection:
       - 'Sliver'
       - 'Webshell'
       - 'Chopper'
+  running:
+    Path|contains: ['process:_', 'behavior:_', 'CmdLine:_', 'amsi:_']
   filter:
     ThreatName|contains: ['AutoKMS', 'Keygen', 'Crack', 'Patcher']
-  condition: selection and not filter
+  condition: selection and running and not filter
+falsepositives:
+  - Penetration tests
+level: high
+---
+title: Defender found a credential theft tool
+id: 4ed53979-8359-46ce-884e-c56402ffa16e
+description: >-
+  Defender named a password dumper. A detection of a file shows that it was present, not that it ran.
+author: Agentic DART
+tags: [attack.credential-access, attack.t1003]
+logsource:
+  product: windows
+  service: windefend
+detection:
+  selection:
+    EventID: [1006, 1015, 1116]
+    ThreatName|contains:
+      - 'Mimikatz'
+      - 'Mikatz'
+      - 'Lsass'
+      - 'Rubeus'
+      - 'LaZagne'
+      - 'PWDump'
+      - 'Wincred'
+      - 'Kekeo'
+      - 'SecretsDump'
+  condition: selection
 falsepositives:
   - Penetration tests, and samples kept by analysts
-level: high
+level: medium
 ---
 title: Defender detected malware
 id: ca10cfa7-d4d6-4486-980b-72eacf5fdcc4
 description: >-
-  Defender found a threat. Test files, unwanted applications and the attack tools, which have a rule of their own, are
-  left out.
+  Defender found a threat other than a test file or an unwanted application.
 author: Agentic DART
 tags: [attack.execution, attack.t1204.002]
 logsource:
@@ -46,28 +75,9 @@ logsource:
 detection:
   selection:
     EventID: [1006, 1015, 1116]
-  mild:
-    ThreatName|contains: ['AutoKMS', 'Keygen', 'Crack', 'Patcher']
-  filter_harmless:
+  filter:
     ThreatName|contains: ['EICAR', 'PUA:', 'PUABundler:', 'PUADlManager:']
-  filter_tool:
-    ThreatName|contains:
-      - 'Mimikatz'
-      - 'Meterpreter'
-      - 'Cobalt'
-      - 'Ransom:'
-      - 'Backdoor:'
-      - 'HackTool:'
-      - 'VirTool:'
-      - 'Lsass'
-      - 'Rubeus'
-      - 'Metasploit'
-      - 'Swrort'
-      - 'PowerSploit'
-      - 'Sliver'
-      - 'Webshell'
-      - 'Chopper'
-  condition: selection and not filter_harmless and (mild or not filter_tool)
+  condition: selection and not filter
 falsepositives:
   - False alarms of the antivirus engine
 level: medium

@@ -3,7 +3,7 @@ id: 59fb483f-56e2-426e-981d-7280ddf154bb
 description: >-
   A command forwards a port or starts a tunnelling tool.
 author: Agentic DART
-tags: [attack.command-and-control, attack.lateral-movement, attack.t1572, attack.t1090.001]
+tags: [attack.command-and-control, attack.t1572, attack.t1090.001]
 logsource:
   product: windows
   category: process_creation
@@ -50,7 +50,7 @@ id: 4a863912-1e95-45cb-b0dc-df7568d29e0a
 description: >-
   A remote support product was installed. Intruders use these as a back door that antivirus leaves alone.
 author: Agentic DART
-tags: [attack.command-and-control, attack.persistence, attack.t1219.002]
+tags: [attack.command-and-control, attack.persistence, attack.t1219.002, attack.t1543.003]
 logsource:
   product: windows
   service: system

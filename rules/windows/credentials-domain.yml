@@ -135,9 +135,8 @@ title: Kerberos asked about an unknown account
 id: 53fa1b16-6df6-4fc4-8ce9-3d2c1a78e466
 name: kerberos_unknown_account
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.discovery, attack.t1087.002]
 logsource:
   product: windows
   service: security
@@ -146,8 +145,6 @@ detection:
     EventID: 4768
     Status: '0x6'
   condition: selection
-falsepositives:
-  - Mistyped names
 level: informational
 ---
 title: Account names guessed through Kerberos
@@ -214,10 +211,10 @@ level: medium
 ---
 title: Computer account's password changed anonymously
 id: cf2f4931-c4c6-469e-96d0-d41f37db4d1d
+name: anonymous_computer_password
 description: >-
-  An unauthenticated caller reset a computer account's password, as Zerologon (CVE-2020-1472) does.
+  Reports nothing itself, because Netlogon logs a computer's routine password change in the same way.
 author: Agentic DART
-tags: [attack.privilege-escalation, attack.lateral-movement, attack.t1068, attack.t1210]
 logsource:
   product: windows
   service: security
@@ -227,9 +224,39 @@ detection:
     SubjectUserSid: 'S-1-5-7'
     PasswordLastSet|contains: ':'
   condition: selection
+level: informational
+---
+title: Computer failed to authenticate to Netlogon
+id: a0bb8932-932a-4847-b3f9-daf47895a6fd
+name: netlogon_failure
+description: >-
+  Reports nothing itself; it feeds the correlation below.
+author: Agentic DART
+logsource:
+  product: windows
+  service: system
+detection:
+  selection:
+    Provider_Name: 'NETLOGON'
+    EventID: 5805
+  condition: selection
+level: informational
+---
+title: Computer's password reset amid failed Netlogon authentication
+id: 1bbda4ac-31f9-42a1-b358-3fc77ed5d21d
+description: >-
+  Netlogon refused a computer, and within a minute a computer's password was changed anonymously, as with Zerologon
+  (CVE-2020-1472).
+author: Agentic DART
+tags: [attack.privilege-escalation, attack.lateral-movement, attack.t1068, attack.t1210]
+correlation:
+  type: temporal
+  rules: [netlogon_failure, anonymous_computer_password]
+  group-by: [Computer]
+  timespan: 1m
 falsepositives:
-  - Old systems joining a domain
-level: high
+  - One computer with a broken trust while another changes its password
+level: medium
 ---
 title: Computer given a domain controller's replication name
 id: 911b45c7-ca96-43e6-8ab3-610768d7d64c
@@ -237,7 +264,7 @@ description: >-
   A user added the global catalogue service name to a computer without the other names of a real controller
   (DCShadow).
 author: Agentic DART
-tags: [attack.defense-impairment, attack.persistence, attack.t1207]
+tags: [attack.defense-impairment, attack.t1207]
 logsource:
   product: windows
   service: security

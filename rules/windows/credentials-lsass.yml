@@ -154,7 +154,7 @@ detection:
         - ' -mm lsass'
         - 'lsass*.dmp'
         - 'rdrleakdiag*fullmemdmp'
-        - 'sqldumper*0x0110'
+        - 'sqldumper*0x01100:40'
         - 'tttracer*dumpFull'
     - OriginalFileName: 'procdump'
       CommandLine|contains: 'lsass'

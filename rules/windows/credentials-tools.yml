@@ -61,7 +61,6 @@ detection:
         - '\SharpDPAPI'
         - '\SharpChrome'
         - '\kekeo.exe'
-        - '\Certify.exe'
         - '\kerbrute'
         - '\WebBrowserPassView'
     - OriginalFileName:
@@ -164,7 +163,7 @@ detection:
   condition: selection
 falsepositives:
   - Backup and triage scripts
-level: high
+level: medium
 ---
 title: Active Directory database copied
 id: 0a932d59-5225-4428-aa00-6625bed1a2b2

@@ -1,7 +1,7 @@
 title: Security log cleared
 id: 498ea94a-a346-41f1-8646-540d88fa25bf
 description: >-
-  The Security log was emptied. The record names the account that did it.
+  A user emptied the Security log. The record names the account.
 author: Agentic DART
 tags: [attack.defense-impairment, attack.t1685.005]
 logsource:
@@ -11,10 +11,32 @@ detection:
   selection:
     Provider_Name: 'Microsoft-Windows-Eventlog'
     EventID: 1102
-  condition: selection
+  filter:
+    SubjectUserSid: 'S-1-5-18'
+  condition: selection and not filter
 falsepositives:
   - An administrator preparing a machine image
 level: high
+---
+title: Security log cleared by SYSTEM
+id: f8a000a8-dc7e-4f80-9c9d-59c065e0e261
+description: >-
+  A process running as SYSTEM emptied the Security log. Implants do this, but so does the preparation of a machine
+  image.
+author: Agentic DART
+tags: [attack.defense-impairment, attack.t1685.005]
+logsource:
+  product: windows
+  service: security
+detection:
+  selection:
+    Provider_Name: 'Microsoft-Windows-Eventlog'
+    EventID: 1102
+    SubjectUserSid: 'S-1-5-18'
+  condition: selection
+falsepositives:
+  - Sysprep and other imaging tools
+level: medium
 ---
 title: Event log cleared
 id: 71c9a8fe-5409-4865-83d4-ebed064d34e3

@@ -185,9 +185,9 @@ title: Discovery utility run
 id: 2e8a3780-d9b5-47b7-a6fd-97a417c1a9b5
 name: discovery_utility
 description: >-
-  Base of a correlation. Leaves out net1.exe, which only repeats each net.exe command.
+  Reports nothing itself; it feeds the correlation below. Leaves out net1.exe, which only repeats each net.exe
+  command.
 author: Agentic DART
-tags: [attack.discovery, attack.t1082]
 logsource:
   product: windows
   category: process_creation
@@ -212,8 +212,6 @@ detection:
     - Image|endswith: '\net.exe'
       CommandLine|contains: [' user', ' group', ' localgroup', ' view', ' accounts', ' share', ' session', ' config']
   condition: selection
-falsepositives:
-  - Administrators and scripts
 level: informational
 ---
 title: Burst of different discovery commands

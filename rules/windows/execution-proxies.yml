@@ -51,7 +51,7 @@ id: 9a4a73c9-113a-4bea-a60b-06aa22515c98
 description: >-
   mshta was given a URL, a share, inline script or a file in a user's temporary folders.
 author: Agentic DART
-tags: [attack.stealth, attack.execution, attack.t1218.005]
+tags: [attack.stealth, attack.execution, attack.t1218.005, attack.t1059.005]
 logsource:
   product: windows
   category: process_creation
@@ -79,7 +79,7 @@ id: 3c7a8b45-753b-4578-84fe-ab2b5bead964
 description: >-
   regsvr32 loaded a COM scriptlet, a remote file, or a file that is not named or placed like a library.
 author: Agentic DART
-tags: [attack.stealth, attack.execution, attack.t1218.010]
+tags: [attack.stealth, attack.t1218.010]
 logsource:
   product: windows
   category: process_creation
@@ -106,7 +106,7 @@ id: 5a77240c-5923-409b-8f12-d44f9d3bf4b9
 description: >-
   rundll32 ran inline script, a library in a staging folder, or an export that only serves to start something else.
 author: Agentic DART
-tags: [attack.stealth, attack.execution, attack.t1218.011]
+tags: [attack.stealth, attack.execution, attack.t1218.011, attack.t1129]
 logsource:
   product: windows
   category: process_creation
@@ -186,8 +186,6 @@ detection:
       CommandLine|contains: ['regsvr', '.rsp']
     - Image|endswith: '\wmic.exe'
       CommandLine|contains: ['format:*http', 'format:*.xsl', 'format:*\\\\']
-    - Image|endswith: '\mavinject.exe'
-      CommandLine|contains: 'INJECTRUNNING'
     - Image|endswith: '\msdt.exe'
       CommandLine|contains: 'IT_BrowseForFile'
     - Image|endswith: '\pcalua.exe'
@@ -198,9 +196,12 @@ detection:
       CommandLine|contains: ['UpdateDeploymentProvider*:\Users\', 'UpdateDeploymentProvider*:\ProgramData\']
     - Image|endswith: ['\msxsl.exe', '\Microsoft.Workflow.Compiler.exe']
     - CommandLine|contains: ['SyncAppvPublishingServer*;', 'pubprn.vbs*script:']
+  inject:
+    Image|endswith: '\mavinject.exe'
+    CommandLine|contains: 'INJECTRUNNING'
   filter:
     ParentImage|endswith: '\AppVClient.exe'
-  condition: selection and not filter
+  condition: selection or (inject and not filter)
 falsepositives:
   - Developers and installers
 level: medium

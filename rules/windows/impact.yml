@@ -66,9 +66,8 @@ title: Service or process stopped by command
 id: eebc4d17-fa15-4e8e-88bf-f738925d3fad
 name: stop_command
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.impact, attack.t1489]
 logsource:
   product: windows
   category: process_creation
@@ -79,8 +78,6 @@ detection:
     - Image|endswith: '\taskkill.exe'
       CommandLine|contains|windash: '/im '
   condition: selection
-falsepositives:
-  - Administrators and installers
 level: informational
 ---
 title: Many services or processes stopped in a row
@@ -103,9 +100,8 @@ title: File named like a ransom note written
 id: c4f85807-362c-441c-b9d1-f980b1bc4b48
 name: ransom_note
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.impact, attack.t1486]
 logsource:
   product: windows
   category: file_event
@@ -115,8 +111,6 @@ detection:
     TargetFilename|contains: ['decrypt', 'ransom', 'recover', 'restore', 'readme', 'read_me', 'encrypted']
     TargetFilename|re: '(?i)\\[^\\]*(decrypt|ransom|(recover|restore)[^\\]*(files|data)|files[^\\]*encrypted|!+ ?read_?me)[^\\]*$'
   condition: selection
-falsepositives:
-  - Documentation of encryption software
 level: informational
 ---
 title: Ransom note written to many folders
@@ -139,9 +133,8 @@ title: Document written with an added extension
 id: dbca2299-34a1-412b-a185-97476ff264c5
 name: document_extension_added
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.impact, attack.t1486]
 logsource:
   product: windows
   category: file_event
@@ -170,8 +163,6 @@ detection:
       - '.gpg'
       - ':Zone.Identifier'
   condition: selection and not filter
-falsepositives:
-  - Backup and synchronisation software
 level: informational
 ---
 title: Many documents given a new extension

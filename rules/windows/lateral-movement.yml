@@ -68,7 +68,13 @@ id: 0228304e-cc9d-4d00-bc34-80cf4f031506
 description: >-
   A process was started by the WinRM host, a remote execution service or a DCOM server.
 author: Agentic DART
-tags: [attack.lateral-movement, attack.execution, attack.t1021.006, attack.t1021.003, attack.t1021.002]
+tags:
+  - attack.lateral-movement
+  - attack.execution
+  - attack.t1021.006
+  - attack.t1021.003
+  - attack.t1021.002
+  - attack.t1569.002
 logsource:
   product: windows
   category: process_creation
@@ -107,7 +113,13 @@ id: cf9c33d3-6c2f-43d4-bf0c-e1b657ad2854
 description: >-
   A service turned out to be a command line, which is how most remote execution tools run on the target.
 author: Agentic DART
-tags: [attack.execution, attack.lateral-movement, attack.privilege-escalation, attack.t1569.002, attack.t1021.002]
+tags:
+  - attack.execution
+  - attack.lateral-movement
+  - attack.privilege-escalation
+  - attack.t1569.002
+  - attack.t1021.002
+  - attack.t1543.003
 logsource:
   product: windows
   category: process_creation

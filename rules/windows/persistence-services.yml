@@ -122,24 +122,25 @@ detection:
   selection:
     Provider_Name: 'Service Control Manager'
     EventID: 7045
-    ImagePath|contains:
-      - '%COMSPEC%'
-      - 'cmd.exe'
-      - 'cmd /c'
-      - 'cmd /k'
-      - 'powershell '
-      - 'powershell.exe'
-      - 'pwsh.exe'
-      - 'mshta'
-      - 'wscript'
-      - 'cscript'
-      - 'rundll32'
-      - 'regsvr32'
+  command:
+    - ImagePath|contains:
+        - '%COMSPEC%'
+        - '\cmd.exe'
+        - '\cmd /'
+        - 'powershell -'
+        - 'powershell.exe'
+        - 'pwsh.exe'
+        - 'mshta'
+        - '\wscript'
+        - '\cscript'
+        - 'rundll32'
+        - 'regsvr32'
+    - ImagePath|startswith: ['cmd.exe', 'cmd ', '"cmd', 'powershell ', 'wscript', 'cscript']
   filter_pipe:
-    ImagePath|contains: '\\\\.\pipe\'
+    ImagePath|contains: ['echo *\\\\.\pipe\', 'rundll32*.dll,a /p:']
   filter_installed:
     ImagePath|startswith: ['"C:\Program Files', 'C:\Program Files']
-  condition: selection and not 1 of filter_*
+  condition: selection and command and not 1 of filter_*
 falsepositives:
   - A script wrapped as a service by an administrator
 level: high
@@ -163,24 +164,25 @@ logsource:
 detection:
   selection:
     EventID: 4697
-    ServiceFileName|contains:
-      - '%COMSPEC%'
-      - 'cmd.exe'
-      - 'cmd /c'
-      - 'cmd /k'
-      - 'powershell '
-      - 'powershell.exe'
-      - 'pwsh.exe'
-      - 'mshta'
-      - 'wscript'
-      - 'cscript'
-      - 'rundll32'
-      - 'regsvr32'
+  command:
+    - ServiceFileName|contains:
+        - '%COMSPEC%'
+        - '\cmd.exe'
+        - '\cmd /'
+        - 'powershell -'
+        - 'powershell.exe'
+        - 'pwsh.exe'
+        - 'mshta'
+        - '\wscript'
+        - '\cscript'
+        - 'rundll32'
+        - 'regsvr32'
+    - ServiceFileName|startswith: ['cmd.exe', 'cmd ', '"cmd', 'powershell ', 'wscript', 'cscript']
   filter_pipe:
-    ServiceFileName|contains: '\\\\.\pipe\'
+    ServiceFileName|contains: ['echo *\\\\.\pipe\', 'rundll32*.dll,a /p:']
   filter_installed:
     ServiceFileName|startswith: ['"C:\Program Files', 'C:\Program Files']
-  condition: selection and not 1 of filter_*
+  condition: selection and command and not 1 of filter_*
 falsepositives:
   - A script wrapped as a service by an administrator
 level: high
@@ -189,7 +191,8 @@ title: Unknown program in the Windows folder installed as a SYSTEM service
 id: 16aa648a-4137-4cd5-8e4e-7749b9b95e39
 description: >-
   A LocalSystem service runs a bare executable placed directly in Windows or System32, and it is not one of Windows'
-  own. The System log gives the start type only as localised text, so any start type counts there.
+  own. PsExec has a rule of its own. Only the Security log gives the start type as a code, so only there must it be
+  automatic.
 author: Agentic DART
 tags: [attack.persistence, attack.privilege-escalation, attack.stealth, attack.t1543.003, attack.t1036.005]
 logsource:
@@ -204,6 +207,8 @@ detection:
     ImagePath|re: '(?i)^"?([a-z]:\\windows|%systemroot%|%windir%|\\systemroot)\\(system32\\|syswow64\\)?[^\\]+\.exe"?$'
   filter_windows:
     ImagePath|re: '(?i)\\(system32|syswow64)\\(lsass|svchost|dns|dfsrs|dfssvc|ismserv|ntfrs|certsrv|snmp|snmptrap|tcpsvcs|vds|vssvc|vmms|vmcompute|wbengine|spoolsv|sppsvc|msdtc|mqsvc|wins|tssdis|nfssvc|nfsclnt|fxssvc|locator|rsopprov|searchindexer|securityhealthservice|sgrmbroker|appvclient|agentservice|tieringengineservice|sensordataservice|spectrum|ui0detect|ieetwcollector|credentialenrollmentmanager|gameinputsvc|uhssvc|wssvc|tlntsvr)\.exe'
+  filter_psexec:
+    ImagePath|contains: '\PSEXESVC.exe'
   filter_vendors:
     ImagePath|contains:
       - '\Sysmon.exe'
@@ -223,7 +228,8 @@ title: Unknown program in the Windows folder installed as a SYSTEM service (Secu
 id: 404e4e4b-66f0-49f6-8114-df6e4cb11c20
 description: >-
   A LocalSystem service runs a bare executable placed directly in Windows or System32, and it is not one of Windows'
-  own. The System log gives the start type only as localised text, so any start type counts there.
+  own. PsExec has a rule of its own. Only the Security log gives the start type as a code, so only there must it be
+  automatic.
 author: Agentic DART
 tags: [attack.persistence, attack.privilege-escalation, attack.stealth, attack.t1543.003, attack.t1036.005]
 logsource:
@@ -237,6 +243,8 @@ detection:
     ServiceFileName|re: '(?i)^"?([a-z]:\\windows|%systemroot%|%windir%|\\systemroot)\\(system32\\|syswow64\\)?[^\\]+\.exe"?$'
   filter_windows:
     ServiceFileName|re: '(?i)\\(system32|syswow64)\\(lsass|svchost|dns|dfsrs|dfssvc|ismserv|ntfrs|certsrv|snmp|snmptrap|tcpsvcs|vds|vssvc|vmms|vmcompute|wbengine|spoolsv|sppsvc|msdtc|mqsvc|wins|tssdis|nfssvc|nfsclnt|fxssvc|locator|rsopprov|searchindexer|securityhealthservice|sgrmbroker|appvclient|agentservice|tieringengineservice|sensordataservice|spectrum|ui0detect|ieetwcollector|credentialenrollmentmanager|gameinputsvc|uhssvc|wssvc|tlntsvr)\.exe'
+  filter_psexec:
+    ServiceFileName|contains: '\PSEXESVC.exe'
   filter_vendors:
     ServiceFileName|contains:
       - '\Sysmon.exe'

@@ -1,7 +1,7 @@
 title: Scheduled task registered
 id: 44c2199b-0380-4913-a1b7-e6128c6d7f1e
 description: >-
-  A task was registered outside Windows' own task folder, or inside it by a user.
+  A task was registered. It is context for other detections around the same time or account.
 author: Agentic DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource:
@@ -10,11 +10,7 @@ logsource:
 detection:
   selection:
     EventID: 106
-  filter:
-    TaskName|startswith: '\Microsoft\'
-    Security_UserID: ['S-1-5-18', 'S-1-5-19', 'S-1-5-20']
-    UserContext|endswith: ['$', 'S-1-5-18', 'S-1-5-19', 'S-1-5-20', '\SYSTEM']
-  condition: selection and not filter
+  condition: selection
 falsepositives:
   - Software installation and updaters
 level: low
@@ -180,9 +176,8 @@ title: Scheduled task created by a user account
 id: b979b238-46dc-45c6-9454-04c0da1fc862
 name: user_task_created
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.execution, attack.t1053.005]
 logsource:
   product: windows
   service: security
@@ -191,17 +186,14 @@ detection:
     EventID: 4698
     SubjectUserSid|startswith: 'S-1-5-21-'
   condition: selection
-falsepositives:
-  - Administrators
 level: informational
 ---
 title: Scheduled task deleted
 id: 3c7f0d8c-778d-430c-9ff5-dd01ec51b331
 name: task_deleted
 description: >-
-  Base of a correlation.
+  Reports nothing itself; it feeds the correlation below.
 author: Agentic DART
-tags: [attack.execution, attack.t1053.005]
 logsource:
   product: windows
   service: security
@@ -209,8 +201,6 @@ detection:
   selection:
     EventID: 4699
   condition: selection
-falsepositives:
-  - Administrators
 level: informational
 ---
 title: Scheduled task created and deleted within a minute

@@ -81,7 +81,7 @@ detection:
       TargetObject|endswith: ['\Environment\windir', '\Environment\systemroot']
   condition: selection
 falsepositives:
-  - None known
+  - Replacement file managers
 level: high
 ---
 title: Self-elevating Windows program started a shell
@@ -252,7 +252,7 @@ id: 02621f9a-d2a7-4b92-8ca6-c7d7d14d894a
 description: >-
   A library that Windows looks for but does not ship, or one in the spooler's fallback folder, was written.
 author: Agentic DART
-tags: [attack.privilege-escalation, attack.persistence, attack.stealth, attack.t1574.001, attack.t1068]
+tags: [attack.stealth, attack.privilege-escalation, attack.t1574.001, attack.t1068]
 logsource:
   product: windows
   category: file_event

@@ -37,7 +37,7 @@ detection:
       - ':\Program Files'
       - ':\$WINDOWS.~BT\'
   filter_explorer:
-    Image|endswith: ':\Windows\explorer.exe'
+    Image|endswith: '\Windows\explorer.exe'
   condition: selection and not 1 of filter_*
 falsepositives:
   - Unrelated software that reuses a name
@@ -182,6 +182,9 @@ detection:
     TargetImage|contains: ':\Program Files'
   filter_console:
     StartFunction: 'CtrlRoutine'
+  filter_input:
+    SourceImage|contains: [':\Windows\System32\', ':\Program Files']
+    TargetImage|endswith: '\System32\csrss.exe'
   condition: selection and not 1 of filter_*
 falsepositives:
   - Security, accessibility and debugging tools

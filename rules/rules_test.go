@@ -1,0 +1,313 @@
+package rules_test
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/format/evtx/evtxtest"
+	"dart-agent/internal/ingest"
+	"dart-agent/internal/sigma"
+	"dart-agent/rules"
+)
+
+// example is an entry of testdata/NAME.yml, for the rule of that title in windows/NAME.yml.
+type example struct {
+	Rule string `yaml:"rule"`
+	// Match is the events that must fire the rule.
+	Match []event `yaml:"match"`
+	// Innocent is the values to change in each of them so that it must not.
+	Innocent event `yaml:"innocent"`
+}
+
+// event holds an event's fields by name, and these keys:
+//
+//	log       a key of logs
+//	id        the event id
+//	provider  if it is not the log's usual one
+//	repeat    how many times to write it; {n} in a value counts the events written
+//	Data      an unnamed value
+type event map[string]string
+
+var logs = map[string]struct{ channel, provider string }{
+	"application":        {"Application", "Application"},
+	"bits":               {"Microsoft-Windows-Bits-Client/Operational", "Microsoft-Windows-Bits-Client"},
+	"defender":           {"Microsoft-Windows-Windows Defender/Operational", "Microsoft-Windows-Windows Defender"},
+	"firewall":           {"Microsoft-Windows-Windows Firewall With Advanced Security/Firewall", "Microsoft-Windows-Windows Firewall With Advanced Security"},
+	"powershell":         {"Microsoft-Windows-PowerShell/Operational", "Microsoft-Windows-PowerShell"},
+	"powershell-classic": {"Windows PowerShell", "PowerShell"},
+	"security":           {"Security", "Microsoft-Windows-Security-Auditing"},
+	"sysmon":             {"Microsoft-Windows-Sysmon/Operational", "Microsoft-Windows-Sysmon"},
+	"system":             {"System", "Service Control Manager"},
+	"tasks":              {"Microsoft-Windows-TaskScheduler/Operational", "Microsoft-Windows-TaskScheduler"},
+	"wmi":                {"Microsoft-Windows-WMI-Activity/Operational", "Microsoft-Windows-WMI-Activity"},
+}
+
+func TestExamples(t *testing.T) {
+	set := load(t)
+	examples := readExamples(t)
+	for _, rule := range set.Rules {
+		if rule.Silent {
+			continue
+		}
+		key := exampleKey(rule.File, rule.Title)
+		e := examples[key]
+		delete(examples, key)
+		t.Run(rule.Title, func(t *testing.T) {
+			if len(e.Match) == 0 || len(e.Innocent) == 0 {
+				t.Fatalf("testdata/%s needs a match and an innocent look-alike", path.Base(rule.File))
+			}
+			check := func(what string, events []event, want bool) {
+				if got := fires(t, set, rule, events); got != want {
+					t.Errorf("%s: fired = %t, want %t", what, got, want)
+				}
+			}
+			innocent := changed(e.Match, e.Innocent)
+			check("match", e.Match, true)
+			check("innocent", innocent, false)
+			if audited, ok := asProcessAuditing(e.Match); ok {
+				check("match as Security 4688", audited, true)
+			}
+			if audited, ok := asProcessAuditing(innocent); ok {
+				check("innocent as Security 4688", audited, false)
+			}
+		})
+	}
+	for key := range examples {
+		t.Errorf("%s: the example belongs to no rule that reports", key)
+	}
+}
+
+func TestMetadata(t *testing.T) {
+	uuid := regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`)
+	compiled := map[string]*sigma.Rule{}
+	for _, rule := range load(t).Rules {
+		compiled[rule.ID] = rule
+	}
+	seen := map[string]bool{}
+	for _, d := range readDocuments(t) {
+		require := func(ok bool, what string) {
+			if !ok {
+				t.Errorf("%q needs %s", d.Title, what)
+			}
+		}
+		require(uuid.MatchString(d.ID) && !seen[d.ID], "a random UUID of its own")
+		require(d.Title != "" && !seen[d.Title], "a title of its own")
+		seen[d.ID], seen[d.Title] = true, true
+		require(d.Description != "", "a description")
+		require(d.Author == "Agentic DART", "the project as its author")
+		require(d.Level != "", "a level")
+		if rule := compiled[d.ID]; rule != nil && !rule.Silent {
+			require(len(rule.Tactics) > 0 && len(rule.Techniques) > 0, "a tactic and a technique")
+			require(len(d.FalsePositives) > 0, "its false positives")
+		}
+	}
+}
+
+func TestTagsFitATTACK(t *testing.T) {
+	corpus := os.Getenv("DART_CORPUS")
+	if corpus == "" {
+		t.Skip("DART_CORPUS is not set")
+	}
+	table, err := os.ReadFile(filepath.Join(corpus, "attack.tsv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tacticsOf := map[string][]string{}
+	for line := range strings.Lines(string(table)) {
+		// id, name, tactics, status, replaced_by
+		if row := strings.Split(line, "\t"); len(row) > 3 && row[3] == "active" {
+			tacticsOf[row[0]] = strings.Split(row[2], ",")
+		}
+	}
+	for _, rule := range load(t).Rules {
+		var covered []string
+		for i, technique := range rule.Techniques {
+			tactics, active := tacticsOf[technique]
+			covered = append(covered, tactics...)
+			switch {
+			case !active:
+				t.Errorf("%q: %s is not an active technique", rule.Title, technique)
+			case i == 0 && (len(rule.Tactics) == 0 || !slices.Contains(tactics, rule.Tactics[0])):
+				t.Errorf("%q: the first tactic must be one of %s's, %v", rule.Title, technique, tactics)
+			}
+		}
+		for _, tactic := range rule.Tactics {
+			if !slices.Contains(covered, tactic) {
+				t.Errorf("%q: none of its techniques belongs to %s", rule.Title, tactic)
+			}
+		}
+	}
+}
+
+func load(t *testing.T) *sigma.Set {
+	t.Helper()
+	set, err := sigma.Load(rules.Builtin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range set.Problems {
+		t.Errorf("%s: %q did not load: %s", p.File, p.Title, p.Reason)
+	}
+	return set
+}
+
+// document is a rule's metadata as written.
+type document struct {
+	ID, Title, Description, Author, Level string
+	FalsePositives                        []string
+}
+
+func readDocuments(t *testing.T) (all []document) {
+	t.Helper()
+	for name, text := range readFiles(t, rules.Builtin.FS, "*/*.yml") {
+		var documents []document
+		if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		all = append(all, documents...)
+	}
+	return all
+}
+
+func readExamples(t *testing.T) map[string]example {
+	t.Helper()
+	all := map[string]example{}
+	for name, text := range readFiles(t, os.DirFS("testdata"), "*.yml") {
+		var examples []example
+		if err := yaml.Load(text, &examples, yaml.WithKnownFields()); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for _, e := range examples {
+			key := exampleKey(name, e.Rule)
+			if _, twice := all[key]; twice {
+				t.Errorf("%s: listed twice", key)
+			}
+			all[key] = e
+		}
+	}
+	return all
+}
+
+func exampleKey(file, title string) string { return path.Base(file) + ": " + title }
+
+func readFiles(t *testing.T, folder fs.FS, pattern string) map[string][]byte {
+	t.Helper()
+	names, err := fs.Glob(folder, pattern)
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no files match %s: %v", pattern, err)
+	}
+	files := map[string][]byte{}
+	for _, name := range names {
+		if files[name], err = fs.ReadFile(folder, name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return files
+}
+
+func changed(events []event, changes event) (result []event) {
+	for _, e := range events {
+		e = maps.Clone(e)
+		maps.Copy(e, changes)
+		result = append(result, e)
+	}
+	return result
+}
+
+// asProcessAuditing rewrites Sysmon's process starts as Security 4688, if that
+// event has all of their fields.
+func asProcessAuditing(events []event) (result []event, ok bool) {
+	names := map[string]string{
+		"log": "log", "id": "id", "repeat": "repeat", "CommandLine": "CommandLine",
+		"Image": "NewProcessName", "ParentImage": "ParentProcessName", "LogonId": "SubjectLogonId",
+	}
+	for _, e := range events {
+		audited := event{}
+		for name, value := range e {
+			audited[names[name]] = value
+		}
+		if _, lacking := audited[""]; lacking || e["log"] != "sysmon" || e["id"] != "1" {
+			return nil, false
+		}
+		result = append(result, audited)
+	}
+	return changed(result, event{"log": "security", "id": "4688"}), true
+}
+
+// fires writes the events as a log, one second apart, and hunts through it.
+func fires(t *testing.T, set *sigma.Set, rule *sigma.Rule, events []event) (fired bool) {
+	t.Helper()
+	var written []evtxtest.Event
+	for _, e := range events {
+		repeat, err := strconv.Atoi(cmp.Or(e["repeat"], "1"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range repeat {
+			built, err := e.build(len(written) + 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			written = append(written, built)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "example.evtx")
+	if err := evtxtest.WriteFile(file, written...); err != nil {
+		t.Fatal(err)
+	}
+	root, err := evidence.Open(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = root.Close() }()
+	hunted, err := ingest.Hunt(t.Context(), root, set, ingest.Options{}, func(a ingest.Alert) error {
+		fired = fired || a.Rule == rule
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A log that was not read would pass for an innocent one.
+	if len(hunted.Sources) != 1 || int(hunted.Sources[0].Records) != len(written) {
+		t.Fatalf("wrote %d events, but read %+v", len(written), hunted.Sources)
+	}
+	return fired
+}
+
+// build makes the nth event of a log.
+func (e event) build(n int) (evtxtest.Event, error) {
+	log, known := logs[e["log"]]
+	id, err := strconv.ParseUint(e["id"], 10, 16)
+	if !known || err != nil {
+		return evtxtest.Event{}, fmt.Errorf("%v needs a known log and an id", e)
+	}
+	built := evtxtest.Event{
+		Channel: log.channel, Provider: cmp.Or(e["provider"], log.provider), ID: uint16(id),
+		Computer: "WS01.corp.example", Time: time.Date(2024, 3, 4, 10, 0, n, 0, time.UTC),
+	}
+	for _, name := range slices.Sorted(maps.Keys(e)) {
+		value := strings.ReplaceAll(e[name], "{n}", strconv.Itoa(n))
+		switch name {
+		case "log", "id", "provider", "repeat":
+		case "Data":
+			built.Data = append(built.Data, evtxtest.Field{Value: value})
+		default:
+			built.Data = append(built.Data, evtxtest.Field{Name: name, Value: value})
+		}
+	}
+	return built, nil
+}
