@@ -44,11 +44,12 @@ func Main() int {
 	root := &cobra.Command{
 		Use:              "dart-agent",
 		Short:            "Investigate raw evidence and write findings that lead back to their bytes",
+		Version:          version(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(huntCommand(), parseCommand(), rulesCommand())
+	root.AddCommand(runCommand(), mcpCommand(), callCommand(), toolsCommand(), huntCommand(), parseCommand(), auditCommand(), rulesCommand())
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitComplete
@@ -57,14 +58,26 @@ func Main() int {
 	if !errors.As(err, &exit) && !started {
 		exit.status = exitUsage
 	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
-	fmt.Fprintln(os.Stderr, "dart-agent:", record.VisibleLines(err.Error()))
+	fmt.Fprintln(os.Stderr, "dart-agent:", record.VisibleLines(describe(err)))
 	if exit.status == exitUsage {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 	}
 	return exit.status
+}
+
+func describe(err error) string {
+	if errors.Is(err, context.Canceled) {
+		return "interrupted"
+	}
+	return err.Error()
+}
+
+// version is the module's version, which Go takes from the repository at build time.
+func version() string {
+	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development"
 }
 
 // tuneMemory lets the heap grow between collections. Little stays alive while

@@ -47,7 +47,7 @@ func survey(ctx context.Context, root *evidence.Root) (inputs []input, skipped [
 		}
 		source := record.Source{Path: sourcePath(file.Path), Size: file.Size}
 		parser, err := recognise(root, file, head)
-		key := record.SourceKey(file.Path)
+		key := record.SourceKey(source.Path)
 		if other, taken := keys[key]; taken && parser != nil {
 			err = fmt.Errorf("its record ids would be those of %q; rename either file", other)
 		}

@@ -43,3 +43,9 @@ func Counted[N int | int64](n N, noun string) string {
 	}
 	return digits + " " + noun + "s"
 }
+
+// BareAccount returns an account's name without its domain, as the User column holds it.
+func BareAccount(name string) string {
+	name, _, _ = strings.Cut(BaseName(strings.TrimSpace(name)), "@")
+	return name
+}

@@ -61,8 +61,8 @@ func NewLayout(names []string, envelope int) *Layout {
 		l.jsonKeys = append(l.jsonKeys, string(AppendJSONString(nil, name))+":")
 	}
 	for i, name := range names {
-		if _, taken := l.index[looseName(name)]; !taken {
-			l.index[looseName(name)] = i
+		if _, taken := l.index[LooseName(name)]; !taken {
+			l.index[LooseName(name)] = i
 		}
 	}
 	return l
@@ -77,12 +77,13 @@ func (l *Layout) Index(name string) int {
 	if i, ok := l.index[name]; ok {
 		return i
 	}
-	if i, ok := l.index[looseName(name)]; ok {
+	if i, ok := l.index[LooseName(name)]; ok {
 		return i
 	}
 	return -1
 }
 
-func looseName(name string) string {
+// LooseName is a field's name without case and spaces.
+func LooseName(name string) string {
 	return strings.ToLower(strings.ReplaceAll(name, " ", ""))
 }

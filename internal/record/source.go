@@ -12,6 +12,8 @@ type Source struct {
 	SHA256  string   `json:"sha256,omitempty"`
 	// Files is set when the row stands for many unrecognised files of one folder.
 	Files int `json:"files,omitempty"`
+	// Overlaps is set when its events may also be in another source. They count once.
+	Overlaps bool `json:"overlaps,omitempty"`
 }
 
 // Status says how much of a source was read.

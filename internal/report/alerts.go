@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -104,18 +103,7 @@ func (w *AlertWriter) Flush() error {
 
 // Summary says what the hunt found and what it could not read.
 func (w *AlertWriter) Summary(out io.Writer, hunted ingest.Hunted) {
-	var levels []string
-	total := 0
-	for level, count := range slices.Backward(w.counts[:]) {
-		if total += count; count > 0 {
-			levels = append(levels, fmt.Sprintf("%d %s", count, record.Level(level)))
-		}
-	}
-	found := record.Counted(total, "detection")
-	if total > 0 {
-		found += " (" + strings.Join(levels, ", ") + ")"
-	}
-	say(out, "%s in %s.", found, describeRead(hunted.Sources))
+	say(out, "%s in %s.", countLevels(w.counts, "detection"), describeRead(hunted.Sources))
 	if hunted.Copies > 0 {
 		say(out, "Left out %s on copies of the same events in other sources.", record.Counted(hunted.Copies, "hit"))
 	}

@@ -53,7 +53,7 @@ func unread(out io.Writer, sources []record.Source, limit int) {
 }
 
 // RuleProblems warns of rules that did not load.
-func RuleProblems(out io.Writer, problems []sigma.Problem) {
+func RuleProblems(out io.Writer, problems []record.RuleProblem) {
 	for _, p := range problems[:min(len(problems), maxListed)] {
 		sayProblem(out, p)
 	}
@@ -62,7 +62,7 @@ func RuleProblems(out io.Writer, problems []sigma.Problem) {
 	}
 }
 
-func sayProblem(out io.Writer, p sigma.Problem) {
+func sayProblem(out io.Writer, p record.RuleProblem) {
 	if p.Title != "" {
 		p.File += " (" + p.Title + ")"
 	}

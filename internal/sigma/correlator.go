@@ -17,6 +17,8 @@ type Hit struct {
 	Time        record.Time
 	Host        string
 	Fingerprint uint64
+	// Subject is the caller's own; it comes back in the bursts.
+	Subject uint64
 }
 
 // Burst is the hits that together satisfy a correlation rule, in time order.
@@ -40,6 +42,7 @@ type storedHit struct {
 	time        record.Time
 	offset      int64
 	fingerprint uint64
+	subject     uint64
 	context     int
 }
 
@@ -73,7 +76,7 @@ func (c *Correlator) Add(h Hit) {
 		index, c.contexts = len(c.contexts), append(c.contexts, context)
 		c.interned[context] = index
 	}
-	c.hits[h.Rule] = append(c.hits[h.Rule], storedHit{h.Time, h.ID.Offset, h.Fingerprint, index})
+	c.hits[h.Rule] = append(c.hits[h.Rule], storedHit{h.Time, h.ID.Offset, h.Fingerprint, h.Subject, index})
 }
 
 // Bursts runs the correlations. Copies of one event count once.
@@ -90,7 +93,7 @@ func (c *Correlator) Bursts() iter.Seq[Burst] {
 				burst := Burst{rule, make([]Hit, len(o.hits))}
 				for i, h := range o.hits {
 					context := c.contexts[h.context]
-					burst.Hits[i] = Hit{context.Match, record.ID{Source: context.source, Offset: h.offset}, h.time, context.host, h.fingerprint}
+					burst.Hits[i] = Hit{context.Match, record.ID{Source: context.source, Offset: h.offset}, h.time, context.host, h.fingerprint, h.subject}
 				}
 				if !yield(burst) {
 					return

@@ -33,7 +33,7 @@ func (f *ruleFile) parse(text []byte) {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {
 			if !errors.Is(err, io.EOF) {
-				f.problems = append(f.problems, Problem{File: f.name(), Reason: err.Error()})
+				f.problems = append(f.problems, record.RuleProblem{File: f.name(), Reason: err.Error()})
 			}
 			return
 		}
@@ -42,7 +42,7 @@ func (f *ruleFile) parse(text []byte) {
 		}
 		root := document.Content[0]
 		if err := f.add(root); err != nil {
-			f.problems = append(f.problems, Problem{f.name(), textOf(root, "title"), err.Error()})
+			f.problems = append(f.problems, record.RuleProblem{File: f.name(), Title: textOf(root, "title"), Reason: err.Error()})
 		}
 	}
 }

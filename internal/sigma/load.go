@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"dart-agent/internal/record"
 )
 
 // Folder is a tree of rule files.
@@ -29,11 +31,11 @@ type ruleFile struct {
 	digest   [sha256.Size]byte
 	rules    []*Rule
 	filters  []*filter
-	problems []Problem
+	problems []record.RuleProblem
 }
 
 // Load compiles every .yml and .yaml file under the folders. A rule that does
-// not compile becomes a Problem; only an unreadable or empty folder is an error.
+// not compile is listed in Problems; only an unreadable or empty folder is an error.
 func Load(folders ...Folder) (*Set, error) {
 	var files []*ruleFile
 	for _, folder := range folders {
@@ -92,7 +94,7 @@ func (f *ruleFile) name() string { return path.Join(f.folder.Name, f.path) }
 func (f *ruleFile) read() {
 	text, err := fs.ReadFile(f.folder.FS, f.path)
 	if err != nil {
-		f.problems = []Problem{{File: f.name(), Reason: err.Error()}}
+		f.problems = []record.RuleProblem{{File: f.name(), Reason: err.Error()}}
 		return
 	}
 	f.digest = sha256.Sum256(text)
@@ -129,7 +131,7 @@ func link(files []*ruleFile) *Set {
 	}
 	for _, f := range filters {
 		if err := f.apply(set.Rules, named); err != nil {
-			set.Problems = append(set.Problems, Problem{f.file, f.title, err.Error()})
+			set.Problems = append(set.Problems, record.RuleProblem{File: f.file, Title: f.title, Reason: err.Error()})
 		}
 	}
 	set.linkCorrelations(named)
@@ -144,5 +146,5 @@ func link(files []*ruleFile) *Set {
 }
 
 func (s *Set) reject(rule *Rule, why error) {
-	s.Problems = append(s.Problems, Problem{rule.File, rule.Title, why.Error()})
+	s.Problems = append(s.Problems, record.RuleProblem{File: rule.File, Title: rule.Title, Reason: why.Error()})
 }

@@ -52,17 +52,10 @@ func (r *Rule) LogSource() string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/")
 }
 
-// Problem is a rule that did not load.
-type Problem struct {
-	File   string `json:"file"`
-	Title  string `json:"title,omitempty"`
-	Reason string `json:"reason"`
-}
-
 // Set is a loaded set of rules. It is safe for concurrent use.
 type Set struct {
 	Rules    []*Rule
-	Problems []Problem
+	Problems []record.RuleProblem
 	// Digest changes with any byte of any rule file.
 	Digest string
 
@@ -70,4 +63,16 @@ type Set struct {
 
 	mu    sync.Mutex
 	plans map[planKey]func() *plan
+}
+
+// RecordRules returns the indexes of the rules that match records for this one:
+// itself, or those beneath a correlation.
+func (r *Rule) RecordRules() (indexes []int64) {
+	if r.correlation == nil {
+		return []int64{int64(r.Index)}
+	}
+	for _, base := range r.correlation.rules {
+		indexes = append(indexes, base.RecordRules()...)
+	}
+	return indexes
 }

@@ -40,15 +40,17 @@ type block struct {
 	buffer *[blockSize]byte
 	size   int
 	offset int64
+	// usedSize is how much of the file its header says is in use.
+	usedSize int64
 }
 
 func split(r io.Reader) iter.Seq2[artifact.Part, error] {
 	return func(yield func(artifact.Part, error) bool) {
 		header := make([]byte, evtx.HeaderSize)
 		size, err := io.ReadFull(r, header)
-		offset := int64(size)
+		offset, usedSize := int64(size), int64(evtx.PromisedChunks(header))*evtx.ChunkSize+evtx.HeaderSize
 		for err == nil {
-			b := block{buffer: buffers.Get().(*[blockSize]byte), offset: offset}
+			b := block{buffer: buffers.Get().(*[blockSize]byte), offset: offset, usedSize: usedSize}
 			b.size, err = io.ReadFull(r, b.buffer[:])
 			offset += int64(b.size)
 			if !yield(b, nil) {
@@ -56,7 +58,7 @@ func split(r io.Reader) iter.Seq2[artifact.Part, error] {
 			}
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			err = checkHeader(header, offset)
+			err = checkHeader(header, offset, usedSize)
 		}
 		if err != nil {
 			yield(nil, err)
@@ -64,8 +66,7 @@ func split(r io.Reader) iter.Seq2[artifact.Part, error] {
 	}
 }
 
-func checkHeader(header []byte, fileSize int64) error {
-	promised := int64(evtx.PromisedChunks(header))*evtx.ChunkSize + evtx.HeaderSize
+func checkHeader(header []byte, fileSize, usedSize int64) error {
 	switch {
 	case fileSize == 0:
 		return errors.New("the file is empty")
@@ -73,8 +74,8 @@ func checkHeader(header []byte, fileSize int64) error {
 		return errors.New("the file's header is all zeros")
 	case !evtx.Sniff(header):
 		return errors.New("the file does not start with an event log header")
-	case fileSize < promised:
-		return fmt.Errorf("the file is cut short: %d bytes of at least %d", fileSize, promised)
+	case fileSize < usedSize:
+		return fmt.Errorf("the file is cut short: %d bytes of at least %d", fileSize, usedSize)
 	}
 	return nil
 }
@@ -84,8 +85,12 @@ func (b block) Decode(emit func(*record.Record)) (damage []record.Damage) {
 	m := mappers.Get().(*mapper)
 	offset := b.offset
 	for chunk := range slices.Chunk(b.buffer[:b.size], evtx.ChunkSize) {
-		for _, d := range m.decoder.Decode(chunk, func(e *evtx.Event) { emit(m.record(e, offset)) }) {
-			damage = append(damage, record.Damage{Offset: offset + int64(d.Offset), Cause: d.Cause})
+		if !evtx.Blank(chunk) {
+			for _, d := range m.decoder.Decode(chunk, func(e *evtx.Event) { emit(m.record(e, offset)) }) {
+				damage = append(damage, record.Damage{Offset: offset + int64(d.Offset), Cause: d.Cause})
+			}
+		} else if offset < b.usedSize {
+			damage = append(damage, record.Damage{Offset: offset, Cause: "a chunk that should be in use is blank"})
 		}
 		offset += evtx.ChunkSize
 	}

@@ -133,5 +133,6 @@ func meaningOf(t eventType) *meaning {
 			return &known[i]
 		}
 	}
-	return &meaning{kind: r.Event}
+	// Classic events hold all that they say in unnamed strings.
+	return &meaning{kind: r.Event, fields: fields{r.Detail: "Data"}}
 }

@@ -11,12 +11,6 @@ import (
 	"dart-agent/internal/record"
 )
 
-var logonTypes = map[string]string{
-	"0": "system", "2": record.LogonConsole, "3": record.LogonNetwork, "4": "batch", "5": "service", "7": "unlock",
-	"8": "network-cleartext", "9": "new-credentials", "10": record.LogonRDP, "11": "cached-console",
-	"12": "cached-rdp", "13": "cached-unlock",
-}
-
 // serviceDomains are the display names of the system's own authority, for the
 // events that carry no SID.
 var serviceDomains = map[string]bool{
@@ -55,9 +49,7 @@ func isServiceSession(logonID string) bool {
 }
 
 func refineLogon(r *record.Record) {
-	if name, known := logonTypes[r.Columns[record.LogonType]]; known {
-		r.Columns[record.LogonType] = name
-	}
+	r.Columns[record.LogonType] = record.LogonTypeName(r.Columns[record.LogonType])
 	// Accounts of people are S-1-5-21-… or, in the cloud, S-1-12-…; a failure names S-1-0-0.
 	if sid := r.Field("TargetUserSid"); strings.HasPrefix(sid, "S-1-5-") && !strings.HasPrefix(sid, "S-1-5-21-") {
 		r.Columns[record.Domain] = record.ServiceDomain

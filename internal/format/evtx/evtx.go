@@ -67,48 +67,57 @@ type Damage struct {
 	Cause  string
 }
 
+// Blank reports a chunk with no trace of a header or a record. Windows grows a
+// log ahead of need, and does not always zero the new space.
+func Blank(chunk []byte) bool {
+	return !bytes.HasPrefix(chunk, chunkMagic) && nextRecord(chunk, 0, len(chunk)) == len(chunk)
+}
+
 // Decode calls yield for each event of one chunk, which may be cut short, and
-// returns what it had to step over. An unused, all-zero chunk is no damage.
+// returns what it had to step over.
 func (d *Decoder) Decode(chunk []byte, yield func(*Event)) []Damage {
-	if isZero(chunk) {
-		return nil
-	}
 	if len(chunk) < chunkHeaderSize {
 		return []Damage{{0, "the file ends inside a chunk header"}}
 	}
 	d.start(chunk)
 	end, promised, damage := readChunkHeader(chunk)
-	found, lost := 0, len(damage)
-	var previous uint64
-	for at := chunkHeaderSize; at < len(chunk); {
-		size := recordSize(chunk[at:])
+	found := 0
+	var first, previous uint64
+	for at, resumed := chunkHeaderSize, false; at < len(chunk); {
+		size, number := recordAt(chunk[at:])
 		// A live log's header can lag behind its records. Older ones in the
 		// slack never continue the numbering.
-		if at >= end && (size == 0 || found == 0 || le.Uint64(chunk[at+8:]) != previous+1) {
+		if at >= end && (size == 0 || found == 0 || number != previous+1) {
 			break
 		}
 		if size == 0 {
 			next := nextRecord(chunk, at+1, end)
-			if !isZero(chunk[at:next]) {
-				damage = append(damage, Damage{at, fmt.Sprintf("%d bytes hold no whole record", next-at)})
-			}
-			at = next
+			damage = append(damage, Damage{at, fmt.Sprintf("%d bytes hold no whole record", next-at)})
+			at, resumed = next, true
 			continue
 		}
-		previous = le.Uint64(chunk[at+8:])
-		found++
+		if found == 0 {
+			first = number
+		}
+		if resumed && number < min(first, previous) {
+			// The chunk was copied while being reused. The templates of its older
+			// records are overwritten, so they could decode as something else.
+			damage[len(damage)-1].Cause += ", and after them lie only remains of older, overwritten records"
+			break
+		}
 		if event, err := d.event(at, size); err != nil {
-			damage = append(damage, Damage{at, fmt.Sprintf("record %d: %v", previous, err)})
+			damage = append(damage, Damage{at, fmt.Sprintf("record %d: %v", number, err)})
 		} else {
 			yield(event)
 		}
-		at += size
+		at, previous, found, resumed = at+size, number, found+1, false
 	}
-	if found < promised && len(damage) == lost {
-		damage = append(damage, Damage{0, fmt.Sprintf("the chunk promises %d records and holds %d", promised, found)})
-	}
-	if len(damage) == 0 && !checksumHolds(chunk, end) {
-		damage = append(damage, Damage{0, "the chunk's checksum does not match, so its records may have been altered"})
+	switch {
+	case damage != nil:
+	case found < promised:
+		damage = []Damage{{0, fmt.Sprintf("the chunk promises %d records and holds %d", promised, found)}}
+	case !checksumHolds(chunk, end):
+		damage = []Damage{{0, "the chunk's checksum does not match, so its records may have been altered"}}
 	}
 	return damage
 }
@@ -135,20 +144,16 @@ func checksumHolds(chunk []byte, end int) bool {
 	return unchecked || stored == crc32.ChecksumIEEE(chunk[chunkHeaderSize:end])
 }
 
-// recordSize returns the size of the record that starts b, or 0 if none does.
-func recordSize(b []byte) int {
+// recordAt returns the size and number of the record that starts b; the size is 0 if none does.
+func recordAt(b []byte) (size int, number uint64) {
 	if len(b) < recordMinSize || !bytes.HasPrefix(b, recordMagic) {
-		return 0
+		return 0, 0
 	}
-	size := int(le.Uint32(b[4:]))
-	if size < recordMinSize || size > len(b) {
-		return 0
+	size = int(le.Uint32(b[4:]))
+	if size < recordMinSize || size > len(b) || int(le.Uint32(b[size-4:])) != size {
+		return 0, 0
 	}
-	// The size is repeated at the end, except in a record still being written.
-	if repeated := int(le.Uint32(b[size-4:])); repeated != size && repeated != 0 {
-		return 0
-	}
-	return size
+	return size, le.Uint64(b[8:])
 }
 
 // nextRecord returns the offset of the next whole record before end, or end.
@@ -158,14 +163,10 @@ func nextRecord(chunk []byte, from, end int) int {
 		if i < 0 {
 			break
 		}
-		if recordSize(chunk[from+i:]) > 0 {
+		if size, _ := recordAt(chunk[from+i:]); size > 0 {
 			return from + i
 		}
 		from += i + 1
 	}
 	return end
-}
-
-func isZero(b []byte) bool {
-	return len(b) == 0 || b[0] == 0 && bytes.Equal(b[1:], b[:len(b)-1])
 }

@@ -1,0 +1,110 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// iterationKey is where the server looks for a call's iteration.
+const iterationKey = "dart-agent/iteration"
+
+// fatalClasses are the errors after which no other call can succeed.
+var fatalClasses = []string{"IndexFailed", "AuditFailed", "Cancelled"}
+
+// Client is the agent's only way to the evidence.
+type Client struct {
+	session   *mcp.ClientSession
+	iteration int
+	calls     int
+}
+
+// Result is what every tool returns.
+type Result struct {
+	AuditID string `json:"audit_id"`
+	Summary struct {
+		Case struct {
+			Status     string
+			Confidence float64
+			Findings   int
+		}
+	} `json:"summary"`
+	Items      []json.RawMessage `json:"items"`
+	NextCursor string            `json:"next_cursor"`
+}
+
+// Refusal is a tool's error, after which the investigation can go on.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Connect starts the server and speaks MCP to it over its stdio. progress hears
+// how much of the evidence it has read.
+func Connect(ctx context.Context, server *exec.Cmd, version string, progress func(done, total int64)) (*Client, error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "dart-agent", Version: version}, &mcp.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+			progress(int64(r.Params.Progress), int64(r.Params.Total))
+		},
+	})
+	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: server, TerminateDuration: 20 * time.Second}, nil)
+	if err != nil {
+		return nil, fmt.Errorf("starting the server: %w", err)
+	}
+	return &Client{session: session}, nil
+}
+
+// Close ends the server.
+func (c *Client) Close() error { return c.session.Close() }
+
+// Call runs one tool. An error that is not a Refusal ends the investigation.
+func (c *Client) Call(ctx context.Context, name string, arguments map[string]any) (*Result, error) {
+	c.calls++
+	params := &mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{iterationKey: c.iteration}}
+	params.SetProgressToken(c.calls)
+	reply, err := c.session.CallTool(ctx, params)
+	if wire, answered := errors.AsType[*jsonrpc.Error](err); answered && wire.Code == jsonrpc.CodeInvalidParams {
+		return nil, Refusal(wire.Message)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the server stopped answering: %w", err))
+	}
+	var text string
+	for _, content := range reply.Content {
+		if block, isText := content.(*mcp.TextContent); isText {
+			text += block.Text
+		}
+	}
+	if class, cause, _ := strings.Cut(text, ": "); reply.IsError && slices.Contains(fatalClasses, class) {
+		return nil, cmp.Or(ctx.Err(), errors.New(cause))
+	}
+	if reply.IsError {
+		return nil, Refusal(text)
+	}
+	result := &Result{}
+	return result, json.Unmarshal([]byte(text), result)
+}
+
+// CallAll follows the cursor to the last page.
+func (c *Client) CallAll(ctx context.Context, name string, arguments map[string]any) (pages []*Result, err error) {
+	arguments = maps.Clone(arguments)
+	for {
+		page, err := c.Call(ctx, name, arguments)
+		if err != nil {
+			return pages, err
+		}
+		if pages = append(pages, page); page.NextCursor == "" {
+			return pages, nil
+		}
+		arguments["cursor"] = page.NextCursor
+	}
+}

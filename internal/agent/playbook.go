@@ -1,0 +1,141 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// Playbook is a Policy that executes a YAML file, one phase in each iteration.
+type Playbook struct {
+	Name   string  `yaml:"name"`
+	Phases []phase `yaml:"phases"`
+	// Warn hears of calls that were refused.
+	Warn func(error) `yaml:"-"`
+
+	next  int
+	items map[string][]item // by step id
+}
+
+type phase struct {
+	Name               string `yaml:"name"`
+	Goal               string `yaml:"goal"`
+	RepeatWhileBlocked bool   `yaml:"repeat_while_blocked"`
+	Steps              []step `yaml:"steps"`
+}
+
+type step struct {
+	ID       string         `yaml:"id"`
+	Tool     string         `yaml:"tool"`
+	Args     map[string]any `yaml:"args"`
+	Each     string         `yaml:"each"`
+	When     map[string]any `yaml:"when"`
+	First    int            `yaml:"first"`
+	AllPages bool           `yaml:"all_pages"`
+	Optional bool           `yaml:"optional"`
+}
+
+// ParsePlaybook reads a playbook and checks it against the names of the tools.
+func ParsePlaybook(text []byte, tools []string) (*Playbook, error) {
+	p := &Playbook{items: map[string][]item{}, Warn: func(error) {}}
+	if err := yaml.Load(text, p, yaml.WithKnownFields()); err != nil {
+		return nil, err
+	}
+	if len(p.Phases) == 0 {
+		return nil, errors.New("it has no phases")
+	}
+	var ids []string
+	for i, phase := range p.Phases {
+		if phase.Name == "" {
+			return nil, fmt.Errorf("phase %d has no name", i+1)
+		}
+		for _, s := range phase.Steps {
+			if err := s.check(tools, ids); err != nil {
+				return nil, fmt.Errorf("phase %q: %w", phase.Name, err)
+			}
+			ids = append(ids, s.ID)
+		}
+	}
+	return p, nil
+}
+
+func (s step) check(tools, earlier []string) error {
+	switch {
+	case !slices.Contains(tools, s.Tool):
+		return fmt.Errorf("there is no tool %q", s.Tool)
+	case s.Each != "" && !slices.Contains(earlier, s.Each):
+		return fmt.Errorf("%s is to run for each item of %q, but no earlier step has that id", s.Tool, s.Each)
+	case s.Each == "" && s.When != nil:
+		return fmt.Errorf("%s has a when but no each to apply it to", s.Tool)
+	}
+	for path, wanted := range s.When {
+		if _, isList := wanted.([]any); !isList && wanted != present && wanted != absent {
+			return fmt.Errorf("when %s: give a list of values, %s or %s", path, present, absent)
+		}
+	}
+	return nil
+}
+
+// Iterate implements Policy.
+func (p *Playbook) Iterate(ctx context.Context, client *Client, last State) (string, error) {
+	if p.next > 0 && p.Phases[p.next-1].RepeatWhileBlocked && len(last.Contradictions) > 0 {
+		p.next--
+	}
+	if p.next == len(p.Phases) {
+		return "", nil
+	}
+	phase := p.Phases[p.next]
+	p.next++
+	for _, s := range phase.Steps {
+		if err := p.run(ctx, client, s); err != nil {
+			return "", err
+		}
+	}
+	return phase.Name, nil
+}
+
+func (p *Playbook) run(ctx context.Context, client *Client, s step) error {
+	subjects := []item{{}}
+	if s.Each != "" {
+		subjects = slices.DeleteFunc(slices.Clone(p.items[s.Each]), func(it item) bool { return !it.meets(s.When) })
+	}
+	if s.First > 0 {
+		subjects = subjects[:min(len(subjects), s.First)]
+	}
+	var found []item
+	for _, subject := range subjects {
+		pages, err := s.call(ctx, client, subject)
+		if _, refused := errors.AsType[Refusal](err); err != nil && !refused {
+			return err
+		} else if refused && !s.Optional {
+			p.Warn(fmt.Errorf("%s: %w", s.Tool, err))
+		}
+		for _, page := range pages {
+			for _, raw := range page.Items {
+				it := item{auditID: page.AuditID}
+				if err := json.Unmarshal(raw, &it.fields); err != nil {
+					return err
+				}
+				found = append(found, it)
+			}
+		}
+	}
+	p.items[s.ID] = found
+	return nil
+}
+
+func (s step) call(ctx context.Context, client *Client, subject item) ([]*Result, error) {
+	arguments := subject.fill(s.Args).(map[string]any)
+	if s.AllPages {
+		return client.CallAll(ctx, s.Tool, arguments)
+	}
+	page, err := client.Call(ctx, s.Tool, arguments)
+	if err != nil {
+		return nil, err
+	}
+	return []*Result{page}, nil
+}

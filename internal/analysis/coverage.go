@@ -1,0 +1,148 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+// The logs that most questions rest on.
+const (
+	SecurityLog   = "Security"
+	SystemLog     = "System"
+	SysmonLog     = "Microsoft-Windows-Sysmon/Operational"
+	PowerShellLog = "Microsoft-Windows-PowerShell/Operational"
+	TaskLog       = "Microsoft-Windows-TaskScheduler/Operational"
+	SessionLog    = "Microsoft-Windows-TerminalServices-LocalSessionManager/Operational"
+	DefenderLog   = "Microsoft-Windows-Windows Defender/Operational"
+)
+
+var wantedLogs = []string{SecurityLog, SystemLog, SysmonLog, PowerShellLog, TaskLog, SessionLog, DefenderLog}
+
+// auditing lists what a host should log, and the kind of record that shows that it did.
+var auditing = []struct {
+	what string
+	kind record.Kind
+}{
+	{"logons", record.Logon}, {"failed logons", record.LogonFailure}, {"process creation", record.ProcessStart},
+	{"network connections", record.Connection}, {"registry changes", record.RegistrySet},
+	{"file creation", record.FileCreate}, {"share access", record.ShareAccess}, {"PowerShell", record.Script},
+}
+
+// describeHosts fills in what each host's evidence can and cannot speak to.
+func describeHosts(ctx context.Context, st *store.Store, o *record.Overview, in Inputs, withCopies []store.Stretch) (err error) {
+	stretches := withCopies
+	if slices.ContainsFunc(o.Sources, func(s record.Source) bool { return s.Overlaps }) {
+		if stretches, err = st.Stretches(ctx, false); err != nil {
+			return err
+		}
+	}
+	byHost, hosts := map[string][]store.Stretch{}, map[string]*record.Host{}
+	for _, s := range stretches {
+		byHost[st.HostName(s.Host)] = append(byHost[st.HostName(s.Host)], s)
+	}
+	for i := range o.Hosts {
+		host := &o.Hosts[i]
+		hosts[host.Name] = host
+		describeLogs(host, byHost[host.Name])
+		host.IdleRules = idleRules(host, in)
+	}
+	if err := findZones(ctx, st, hosts, in.Zones); err != nil {
+		return err
+	}
+	if err := noteBlankCommandLines(ctx, st, hosts); err != nil {
+		return err
+	}
+	return findBreaks(ctx, st, hosts, withCopies)
+}
+
+func describeLogs(host *record.Host, stretches []store.Stretch) {
+	logs, kinds := map[string]record.Log{}, map[record.Kind]bool{}
+	for _, s := range stretches {
+		log := logs[s.Log]
+		logs[s.Log] = record.Log{
+			Name: s.Log, Records: log.Records + s.Records, Implausible: log.Implausible + s.Implausible,
+			First: earlier(log.First, s.First), Last: max(log.Last, s.Last),
+		}
+		host.Records, host.First, host.Last = host.Records+s.Records, earlier(host.First, s.First), max(host.Last, s.Last)
+		for _, kind := range s.Kinds {
+			kinds[kind] = true
+		}
+	}
+	host.Logs = slices.SortedFunc(maps.Values(logs), func(a, b record.Log) int { return strings.Compare(a.Name, b.Name) })
+	host.Breaks, host.AuditingOff, host.CollectNext = []record.Break{}, []string{}, []string{}
+	for _, wanted := range auditing {
+		if !kinds[wanted.kind] {
+			host.AuditingOff = append(host.AuditingOff, wanted.what)
+		}
+	}
+	for _, name := range wantedLogs {
+		if _, present := logs[name]; !present {
+			host.CollectNext = append(host.CollectNext, "the "+name+" log, if the host has it")
+		}
+	}
+	if !kinds[record.ProcessStart] {
+		host.CollectNext = append(host.CollectNext, "prefetch, Amcache and a memory image, since no log shows what ran")
+	}
+}
+
+// earlier is min for times of which zero means none.
+func earlier(a, b record.Time) record.Time {
+	if a == 0 || b != 0 && b < a {
+		return b
+	}
+	return a
+}
+
+func idleRules(host *record.Host, in Inputs) map[string]int {
+	idle := map[string]int{}
+	for i, rule := range in.Rules.Rules {
+		tried := func(alias string) bool { return in.Tried[alias] != nil && in.Tried[alias][i] }
+		if !rule.IsCorrelation() && !slices.ContainsFunc(host.Aliases, tried) {
+			source := rule.LogSource()
+			if !rule.Readable() {
+				source = "logs that this version does not read"
+			}
+			idle[source]++
+		}
+	}
+	return idle
+}
+
+func noteBlankCommandLines(ctx context.Context, st *store.Store, hosts map[string]*record.Host) error {
+	started := store.Query{}.Of(record.ProcessStart)
+	withCommand, err := st.Count(ctx, started.Where(store.Filter{Field: record.CommandLine.String(), Operator: store.Exists}), store.Grouping{By: []string{"host"}})
+	for name, host := range hosts {
+		if !slices.ContainsFunc(withCommand.List, func(g store.Group) bool { return g.Values[0] == name }) {
+			host.AuditingOff = append(host.AuditingOff, "command lines")
+		}
+	}
+	return err
+}
+
+func findZones(ctx context.Context, st *store.Store, hosts map[string]*record.Host, given map[string]record.Zone) error {
+	err := st.Scan(ctx, store.Query{}.Of(record.ZoneReport), []record.Column{record.Name, record.Detail}, func(r *record.Record) {
+		if minutes, err := strconv.Atoi(r.Columns[record.Detail]); err == nil {
+			origin := "the uptime report " + r.ID.String() + ", which gives standard time only"
+			hosts[st.HostName(r.Host)].Zone = record.Zone{Name: r.Columns[record.Name], Minutes: minutes, Origin: origin}
+		}
+	})
+	for _, host := range hosts {
+		host.Zone = cmp.Or(given[""], host.Zone, record.Zone{Name: "UTC", Origin: "assumed: the evidence does not say"})
+	}
+	for name, zone := range given {
+		if host, known := st.FindHost(name); known && name != "" {
+			host.Zone = zone
+		} else if name != "" {
+			return fmt.Errorf("a time zone is given for %q, but no one host has that name", name)
+		}
+	}
+	return err
+}

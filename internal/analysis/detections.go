@@ -1,0 +1,173 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+	"dart-agent/internal/store"
+)
+
+const (
+	// detectionGap ends a detection: a later hit starts another.
+	detectionGap = record.Hour
+	// Past these counts for one rule on one host, further hits gather in one mixed detection.
+	maxSeriousDetections = 500
+	maxMinorDetections   = 100
+
+	maxSamples     = 6
+	maxSources     = 10
+	maxSampleValue = 2048
+)
+
+// detector folds hits, which come in time order, into detections.
+type detector struct {
+	st         *store.Store
+	rules      *sigma.Set
+	paths      map[uint64]string
+	correlator *sigma.Correlator
+
+	all    []*record.Detection
+	open   map[subject]*record.Detection
+	counts map[subject]int // with no hash
+	// previous is the last hit and where it went, for recognising copies.
+	previous  store.Hit
+	wentTo    *record.Detection
+	hasCopies map[uint64][]uint64 // fingerprint → the other sources, for correlated hits
+}
+
+type subject struct {
+	rule int
+	host string
+	hash uint64
+}
+
+func detect(ctx context.Context, st *store.Store, rules *sigma.Set, sources []record.Source) ([]record.Detection, error) {
+	d := detector{
+		st: st, rules: rules, paths: map[uint64]string{}, correlator: rules.NewCorrelator(),
+		open: map[subject]*record.Detection{}, counts: map[subject]int{}, hasCopies: map[uint64][]uint64{},
+	}
+	for _, source := range sources {
+		d.paths[record.SourceKey(source.Path)] = source.Path
+	}
+	if err := st.EachHit(ctx, d.addHit); err != nil {
+		return nil, err
+	}
+	for burst := range d.correlator.Bursts() {
+		d.addBurst(burst)
+	}
+	if err := d.fillSamples(ctx); err != nil {
+		return nil, err
+	}
+	detections := make([]record.Detection, len(d.all))
+	for i, detection := range d.all {
+		slices.Sort(detection.Sources)
+		detections[i] = *detection
+	}
+	slices.SortFunc(detections, func(a, b record.Detection) int {
+		return cmp.Or(cmp.Compare(a.First, b.First), strings.Compare(a.ID, b.ID))
+	})
+	return detections, nil
+}
+
+func (d *detector) addHit(h *store.Hit) {
+	rule := d.rules.Rules[h.Rule]
+	isCopy := h.Fingerprint == d.previous.Fingerprint && h.Rule == d.previous.Rule
+	d.previous = *h
+	if rule.Correlated() && isCopy {
+		d.hasCopies[h.Fingerprint] = append(d.hasCopies[h.Fingerprint], h.ID.Source)
+	} else if rule.Correlated() {
+		d.correlator.Add(sigma.Hit{Match: sigma.Match{Rule: rule, Keys: h.Keys}, ID: h.ID, Time: h.Time, Host: h.Host, Fingerprint: h.Fingerprint, Subject: h.Subject})
+	}
+	if rule.Silent {
+		return
+	}
+	if !isCopy {
+		key := subject{h.Rule, d.st.HostName(h.Host), h.Subject}
+		detection := d.open[key]
+		if detection == nil || h.Time-detection.Last > detectionGap {
+			if detection = d.start(rule, key.host, h.ID, h.Time); !detection.Mixed {
+				d.open[key] = detection
+			}
+		}
+		detection.Count++
+		if detection.Last = h.Time; !detection.Mixed {
+			detection.Samples[0].Count, detection.Samples[0].Last = detection.Count, h.Time
+		}
+		d.wentTo = detection
+	}
+	d.addSource(d.wentTo, h.ID.Source)
+}
+
+// start opens a detection, or returns the rule's mixed one if it has too many on this host.
+func (d *detector) start(rule *sigma.Rule, host string, id record.ID, at record.Time) *record.Detection {
+	key, limit := subject{rule: rule.Index, host: host}, maxMinorDetections
+	if rule.Level >= record.Medium {
+		limit = maxSeriousDetections
+	}
+	if d.counts[key]++; d.counts[key] > limit+1 {
+		return d.open[key]
+	}
+	detection := &record.Detection{
+		ID: record.DerivedID("d", rule.ID, id.String()), RuleID: rule.ID, Title: rule.Title, Author: rule.Author,
+		Level: rule.Level, Tactics: rule.Tactics, Techniques: rule.Techniques, Host: host, First: at, Last: at,
+		Samples: []record.Sample{{ID: id, Time: at, Last: at, Count: 1}}, Mixed: d.counts[key] > limit,
+	}
+	if d.all = append(d.all, detection); detection.Mixed {
+		d.open[key] = detection
+	}
+	return detection
+}
+
+func (d *detector) addSource(detection *record.Detection, source uint64) {
+	if path := d.paths[source]; len(detection.Sources) < maxSources && !slices.Contains(detection.Sources, path) {
+		detection.Sources = append(detection.Sources, path)
+	}
+}
+
+// addBurst samples each different thing in a burst, and at least one hit of each rule.
+func (d *detector) addBurst(burst sigma.Burst) {
+	first, last := burst.Hits[0], burst.Hits[len(burst.Hits)-1]
+	detection := d.start(burst.Rule, d.st.HostName(last.Host), first.ID, first.Time)
+	detection.Count += len(burst.Hits)
+	detection.First, detection.Last = min(detection.First, first.Time), max(detection.Last, last.Time)
+	if detection.Mixed {
+		return
+	}
+	detection.ID, detection.Samples = record.DerivedID("d", burst.Rule.ID, first.ID.String(), last.ID.String()), nil
+	places, sampled := map[uint64]int{}, map[*sigma.Rule]bool{}
+	for _, h := range burst.Hits {
+		for _, source := range append(d.hasCopies[h.Fingerprint], h.ID.Source) {
+			d.addSource(detection, source)
+		}
+		if place, known := places[h.Subject]; known {
+			detection.Samples[place].Count++
+			detection.Samples[place].Last = h.Time
+		} else if len(places) < maxSamples || !sampled[h.Rule] {
+			places[h.Subject], sampled[h.Rule] = len(places), true
+			detection.Samples = append(detection.Samples, record.Sample{ID: h.ID, Time: h.Time, Last: h.Time, Count: 1})
+		}
+	}
+}
+
+func (d *detector) fillSamples(ctx context.Context) error {
+	waiting := map[record.ID][]*record.Sample{}
+	var ids []record.ID
+	for _, detection := range d.all {
+		for i := range detection.Samples {
+			sample := &detection.Samples[i]
+			ids, waiting[sample.ID] = append(ids, sample.ID), append(waiting[sample.ID], sample)
+		}
+	}
+	return d.st.GetMatched(ctx, ids, func(r *record.Record) {
+		for c, value := range r.Columns {
+			r.Columns[c] = strings.Clone(record.Shorten(value, maxSampleValue))
+		}
+		for _, sample := range waiting[r.ID] {
+			sample.Kind, sample.Columns = r.Kind, r.Columns
+		}
+	})
+}

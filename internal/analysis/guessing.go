@@ -1,0 +1,156 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+const (
+	// attackGap is the quiet that ends an attack, and how long after it a logon still counts as its success.
+	attackGap   = 10 * record.Minute
+	maxAccounts = 10
+	// minSprayed is how many accounts make an attack spraying and not guessing.
+	minSprayed = 5
+)
+
+// Attack is a run of failed logons from one origin against one host.
+type Attack struct {
+	ID record.ID `json:"id"`
+	// Pattern is guessing (few accounts), spraying (many that exist) or stuffing (many, most unknown).
+	Pattern      string      `json:"pattern"`
+	Host         string      `json:"host"`
+	Address      string      `json:"src_address,omitempty"`
+	Workstation  string      `json:"src_host,omitempty"`
+	Failures     int64       `json:"failures"`
+	AccountCount int         `json:"account_count"`
+	Accounts     []string    `json:"accounts"`
+	First        record.Time `json:"first_seen"`
+	Last         record.Time `json:"last_seen"`
+	// RDPAddresses connected to the RDP port meanwhile. Under Network Level
+	// Authentication that may be the only trace of the origin.
+	RDPAddresses []string  `json:"rdp_addresses,omitempty"`
+	Successes    []Success `json:"successes,omitempty"`
+
+	failuresOf   map[string]int64
+	unknownNames int64
+}
+
+// Success is a logon to an attacked account during or just after the attack.
+type Success struct {
+	ID        record.ID   `json:"id"`
+	Time      record.Time `json:"time"`
+	User      string      `json:"user"`
+	LogonType string      `json:"logon_type"`
+	Address   string      `json:"src_address,omitempty"`
+}
+
+const statusNoSuchUser = "0xc0000064"
+
+// Attacks finds the runs of at least threshold failed logons, those that succeeded first.
+func Attacks(ctx context.Context, st *store.Store, scope store.Query, threshold int64) ([]*Attack, error) {
+	failures, err := st.Count(ctx, scope.Of(record.LogonFailure), store.Grouping{
+		By: []string{"host", "src_address", "src_host", "user", "detail"}, Bucket: attackGap, Order: store.EarliestFirst,
+	})
+	if err != nil {
+		return nil, err
+	}
+	var attacks []*Attack
+	open := map[[3]string]*Attack{}
+	for _, g := range failures.List {
+		host, address, workstation, user, status := g.Values[0], g.Values[1], g.Values[2], g.Values[3], g.Values[4]
+		// Tools make up a new workstation name for each attempt, so an address comes first.
+		origin := [3]string{host, address}
+		if address == "" {
+			origin[2] = strings.ToLower(workstation)
+		}
+		a := open[origin]
+		if a == nil || g.First-a.Last > attackGap {
+			a = &Attack{ID: g.FirstID, Host: host, Address: address, Workstation: workstation, First: g.First, failuresOf: map[string]int64{}}
+			open[origin], attacks = a, append(attacks, a)
+		}
+		a.Failures, a.Last = a.Failures+g.Count, max(a.Last, g.Last)
+		if a.failuresOf[strings.ToLower(user)] += g.Count; strings.EqualFold(status, statusNoSuchUser) {
+			a.unknownNames += g.Count
+		}
+	}
+	attacks = slices.DeleteFunc(attacks, func(a *Attack) bool { return a.Failures < threshold })
+	if len(attacks) == 0 {
+		return nil, nil
+	}
+	for _, a := range attacks {
+		a.classify()
+	}
+	err = addOutcomes(ctx, st, scope, attacks)
+	slices.SortStableFunc(attacks, func(a, b *Attack) int {
+		return cmp.Or(cmp.Compare(min(len(b.Successes), 1), min(len(a.Successes), 1)), cmp.Compare(b.Failures, a.Failures))
+	})
+	return attacks, err
+}
+
+func (a *Attack) classify() {
+	accounts := slices.SortedFunc(maps.Keys(a.failuresOf), func(x, y string) int {
+		return cmp.Or(cmp.Compare(a.failuresOf[y], a.failuresOf[x]), strings.Compare(x, y))
+	})
+	a.AccountCount, a.Accounts = len(accounts), accounts[:min(len(accounts), maxAccounts)]
+	switch {
+	case a.AccountCount < minSprayed:
+		a.Pattern = "guessing"
+	case a.unknownNames*2 > a.Failures:
+		a.Pattern = "stuffing"
+	default:
+		a.Pattern = "spraying"
+	}
+}
+
+// addOutcomes looks for logons and RDP connections around each attack.
+func addOutcomes(ctx context.Context, st *store.Store, scope store.Query, attacks []*Attack) error {
+	const maxListed = 5
+	if scope.Period.End != 0 {
+		scope.Period.End += attackGap
+	}
+	// Attacks are in the order of their start, as are the records.
+	waiting, active := attacks, []*Attack{}
+	visit := func(r *record.Record) {
+		for ; len(waiting) > 0 && waiting[0].First-record.Second <= r.Time; waiting = waiting[1:] {
+			active = append(active, waiting[0])
+		}
+		active = slices.DeleteFunc(active, func(a *Attack) bool { return r.Time > a.Last+attackGap })
+		c := &r.Columns
+		for _, a := range active {
+			switch {
+			case a.Host != st.HostName(r.Host):
+			case r.Kind == record.Connection:
+				if a.Address == "" && r.Time <= a.Last && len(a.RDPAddresses) < maxListed {
+					a.RDPAddresses = record.AddNew(a.RDPAddresses, c[record.SrcAddress])
+				}
+			case r.Time >= a.First && a.failuresOf[strings.ToLower(c[record.User])] > 0 && a.couldBeFrom(c) && len(a.Successes) < maxListed:
+				a.Successes = append(a.Successes, Success{r.ID, r.Time, c[record.User], c[record.LogonType], c[record.SrcAddress]})
+			}
+		}
+	}
+	columns := []record.Column{record.User, record.LogonType, record.SrcAddress, record.SrcHost}
+	logons := scope.Of(record.Logon).Where(store.Is(record.LogonType, record.LogonConsole, record.LogonNetwork, record.LogonRDP, "network-cleartext", "unlock"))
+	logons.PeopleOnly = true
+	if err := st.Scan(ctx, logons, columns, visit); err != nil {
+		return err
+	}
+	waiting, active = attacks, nil
+	return st.Scan(ctx, scope.Of(record.Connection).Where(store.Is(record.LogonType, record.LogonRDP)), columns, visit)
+}
+
+// couldBeFrom rules out logons whose origin is known to be another than the attack's.
+func (a *Attack) couldBeFrom(logon *record.Columns) bool {
+	switch {
+	case a.Address != "":
+		return logon[record.SrcAddress] == a.Address
+	case a.Workstation != "":
+		return logon[record.LogonType] == record.LogonRDP || strings.EqualFold(logon[record.SrcHost], a.Workstation)
+	}
+	return true
+}

@@ -1,0 +1,85 @@
+// Package analysis answers the questions that need more than one record:
+// hosts, coverage, detections, sessions, process trees and bursts.
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+	"dart-agent/internal/store"
+)
+
+// Version rises whenever the same index gives another overview.
+const Version = 1
+
+// Inputs are what a survey works from, beside the store.
+type Inputs struct {
+	Sources []record.Source
+	Rules   *sigma.Set
+	// Tried tells, for each host as logged, which rules could have fired.
+	Tried map[string][]bool
+	// Zones override the evidence. Keys are record.ShortHost names, or "" for all other hosts.
+	Zones map[string]record.Zone
+}
+
+// Survey works out the hosts, their coverage and the detections. It leaves the
+// store as Restore would.
+func Survey(ctx context.Context, st *store.Store, in Inputs) (*record.Overview, error) {
+	o := &record.Overview{
+		Sources: slices.Clone(in.Sources),
+		Rules:   record.RuleCount{Loaded: len(in.Rules.Rules), NotLoaded: append([]record.RuleProblem{}, in.Rules.Problems...)},
+	}
+	stretches, err := st.Stretches(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	if o.Hosts, err = resolveHosts(ctx, st, stretches); err != nil {
+		return nil, err
+	}
+	overlapping := overlappingSources(stretches)
+	for i := range o.Sources {
+		o.Sources[i].Overlaps = overlapping[o.Sources[i].Path]
+	}
+	if err := Restore(ctx, st, o); err != nil {
+		return nil, err
+	}
+	if err := describeHosts(ctx, st, o, in, stretches); err != nil {
+		return nil, err
+	}
+	o.Detections, err = detect(ctx, st, in.Rules, o.Sources)
+	return o, err
+}
+
+// Restore tells the store what an earlier survey found out: which names are one
+// host, and which sources hold copies of each other's events.
+func Restore(ctx context.Context, st *store.Store, o *record.Overview) error {
+	st.SetHosts(o.Hosts)
+	var overlapping []string
+	for _, source := range o.Sources {
+		if source.Overlaps {
+			overlapping = append(overlapping, source.Path)
+		}
+	}
+	return st.HideCopies(ctx, overlapping)
+}
+
+// overlappingSources finds the sources that share record numbers and times of one log.
+func overlappingSources(stretches []store.Stretch) map[string]bool {
+	overlapping := map[string]bool{}
+	byLog := map[[2]string][]store.Stretch{}
+	for _, s := range stretches {
+		if s.Records > s.LastNumber-s.FirstNumber+1 {
+			overlapping[s.Source] = true
+		}
+		log := [2]string{s.Host, s.Log}
+		for _, other := range byLog[log] {
+			if s.FirstNumber <= other.LastNumber && other.FirstNumber <= s.LastNumber && s.First <= other.Last && other.First <= s.Last {
+				overlapping[s.Source], overlapping[other.Source] = true, true
+			}
+		}
+		byLog[log] = append(byLog[log], s)
+	}
+	return overlapping
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // so that zones do not depend on this machine
+
+	"github.com/spf13/cobra"
+
+	"dart-agent/internal/audit"
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/record"
+	"dart-agent/internal/tool"
+)
+
+// caseFlags are shared by the commands that work on a case folder.
+type caseFlags struct {
+	ruleFlags
+	timeFlags
+	id, out string
+	zones   []string
+}
+
+func (f *caseFlags) register(c *cobra.Command) {
+	f.ruleFlags.register(c)
+	f.timeFlags.register(c)
+	c.Flags().StringVar(&f.id, "case", "", "the case's `ID` (default: the evidence's name)")
+	c.Flags().StringVar(&f.out, "out", "", "the case folder `DIR` (default out/ID)")
+	c.Flags().StringArrayVar(&f.zones, "timezone", nil, "the hosts' zone, as `[HOST=]ZONE`: Europe/Berlin or +05:30 (repeatable)")
+}
+
+// config checks the flags and fills in the case's id and folder. The caller closes the evidence.
+func (f *caseFlags) config(args []string) (config tool.Config, err error) {
+	if config.Options, err = f.options(); err != nil {
+		return config, err
+	}
+	if config.Zones, err = byHost("--timezone", f.zones, parseZone); err != nil {
+		return config, err
+	}
+	if config.Rules, err = f.sources(); err != nil {
+		return config, err
+	}
+	if f.out == "" && f.id != "" && !filepath.IsLocal(f.id) {
+		return config, usageError("--case %q cannot name a folder; give --out as well", f.id)
+	}
+	if config.Evidence, err = openEvidence(args); err != nil {
+		return config, err
+	}
+	f.id = cmp.Or(f.id, strings.Trim(filepath.Base(config.Evidence.Path()), `/\`), "case")
+	f.out = cmp.Or(f.out, filepath.Join("out", f.id))
+	if config.Dir, err = caseFolder(config.Evidence, f.out); err == nil {
+		config.Key, err = audit.LoadKey()
+	}
+	if err != nil {
+		_ = config.Evidence.Close() // only read
+	}
+	return config, err
+}
+
+func caseFolder(root *evidence.Root, out string) (string, error) {
+	overlaps, err := root.Overlaps(out)
+	if err != nil {
+		return "", err
+	}
+	if overlaps {
+		return "", usageError("the case folder %s overlaps the evidence %s, which is never written to; choose another with --out", out, root.Path())
+	}
+	return filepath.Abs(out)
+}
+
+func parseZone(text string) (record.Zone, error) {
+	zone := record.Zone{Name: text, Origin: "--timezone"}
+	if fixed, err := time.Parse("-07:00", text); err == nil {
+		_, seconds := fixed.Zone()
+		zone.Minutes = seconds / 60
+		return zone, nil
+	}
+	if _, err := time.LoadLocation(text); err != nil || text == "" || text == "Local" {
+		return zone, fmt.Errorf("%q is neither a zone such as Europe/Berlin nor an offset such as +05:30", text)
+	}
+	zone.IANA = true
+	return zone, nil
+}
+
+// withDispatcher opens the case for the time of use.
+func (f *caseFlags) withDispatcher(ctx context.Context, args []string, use func(*tool.Dispatcher) error) error {
+	config, err := f.config(args)
+	if err != nil {
+		return err
+	}
+	defer config.Evidence.Close()
+	dispatcher, err := tool.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(dispatcher), dispatcher.Close())
+}
+
+// serverArguments repeats the flags for the server that a run starts.
+func (f *caseFlags) serverArguments(config tool.Config) []string {
+	args := []string{"mcp", "--out=" + config.Dir, "--from=" + f.from, "--to=" + f.to, "--no-builtin-rules=" + strconv.FormatBool(f.noBuiltin)}
+	for _, repeated := range []struct {
+		flag   string
+		values []string
+	}{{"--rules=", f.folders}, {"--clock-offset=", f.clockOffsets}, {"--timezone=", f.zones}} {
+		for _, value := range repeated.values {
+			args = append(args, repeated.flag+value)
+		}
+	}
+	return append(args, config.Evidence.Path())
+}

@@ -1,0 +1,166 @@
+package correlate
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"dart-agent/internal/record"
+)
+
+// Limits on a value quoted in a sentence.
+const (
+	maxQuotedBytes = 220
+	maxQuotedWords = 22
+)
+
+// quoted back-quotes a value, cut where a word ends so that what is left is
+// still a whole stretch of the evidence. It returns "" if nothing is left.
+func quoted(value string) string {
+	value = strings.TrimSpace(value)
+	end, words := 0, 0
+	for i, r := range value + "`" {
+		stop := r == '`' || r == '\r' || r == '\n' || r == '…'
+		if i > maxQuotedBytes {
+			break
+		}
+		if unicode.IsSpace(r) {
+			words++
+		}
+		if i == len(value) || r != '…' && (stop || strings.ContainsRune(" \t;,()|'\"\\/", r)) {
+			end = i
+		}
+		if stop || words >= maxQuotedWords {
+			break
+		}
+	}
+	kept := strings.TrimSpace(value[:end])
+	switch {
+	case kept == "":
+		return ""
+	case end < len(value):
+		return "`" + kept + "`…"
+	}
+	return "`" + kept + "`"
+}
+
+// sentences say what a record of each kind shows. {column} is its quoted value,
+// and a [part] is left out when a value in it is empty.
+var sentences = map[record.Kind]string{
+	record.ProcessStart:    "{who} ran {command}[ from {parent_name}][, which decodes to {decoded}]",
+	record.ProcessAccess:   "{process} opened {path}[ with access {detail}]",
+	record.ProcessInject:   "{process} started a thread in {path}",
+	record.ImageLoad:       "[{process} loaded ]{path}",
+	record.Script:          "PowerShell ran {script}[, which decodes to {decoded}]",
+	record.Logon:           "{who} logged on{way}[ from {origin}]",
+	record.RemoteSession:   "{who} logged on over RDP[ from {origin}]",
+	record.LogonFailure:    "a logon as {user} failed[ from {origin}]",
+	record.LogonExplicit:   "{who} used the credentials of {target_user}",
+	record.LogonOutbound:   "{who} connected{way} to {destination}[ as {target_user}]",
+	record.TicketGranting:  "a Kerberos logon ticket was asked for {user}[ from {origin}]",
+	record.TicketService:   "{who} asked for a Kerberos ticket to {name}[ from {origin}]",
+	record.TicketFailure:   "a Kerberos logon as {user} failed[ from {origin}]",
+	record.AccountCreate:   "{who} created the account {target_user}",
+	record.AccountChange:   "{who} changed the account {target_user}",
+	record.GroupAdd:        "{who} added {target_user} to {name}",
+	record.ServiceInstall:  "the service {name} was installed[ by {person}][ to run {command_line}][, which decodes to {decoded}]",
+	record.TaskCreate:      "the task {name} was registered[ by {person}][ to run {command_line}]",
+	record.WMISubscription: "a WMI subscription was set up[ with {name}][ to run {command_line}]",
+	record.RegistrySet:     "[{process_name} set ]{path}[ to {detail}]",
+	record.RegistryKey:     "{process_name} changed the key {path}",
+	record.FileCreate:      "{process_name} wrote {path}",
+	record.FileDelete:      "{process_name} deleted {path}",
+	record.FileTimeChange:  "{process_name} changed the creation time of {path}",
+	record.ShareAccess:     "{who} opened [{path} on ]the share {name}[ from {origin}]",
+	record.Pipe:            "{process} used the pipe {path}",
+	record.Connection:      "{process} connected to {destination}[ on port {dst_port}]",
+	record.DNSQuery:        "{process} looked up {dst_host}",
+	record.Download:        "the job {name} transferred {path}",
+	record.Malware:         "the antivirus found {name}[ in {path}]",
+	record.LogCleared:      "{who} cleared the {name} log",
+}
+
+const otherSentence = "{provider} logged event {event_id}[ for {user}][ by {process_name}][ about {name}][ on {path}][ with {command_line}][: {detail}]"
+
+var ways = map[string]string{record.LogonRDP: " over RDP", record.LogonNetwork: " over the network", record.LogonConsole: " at the console"}
+
+// sentence says what a sample shows, without its time and host.
+func sentence(s *record.Sample) string {
+	if text, whole := fill(sentences[s.Kind], &s.Columns); whole && text != "" {
+		return text
+	}
+	if text, whole := fill(otherSentence, &s.Columns); whole {
+		return text
+	}
+	return "a record was logged"
+}
+
+// fill reports whether every value outside brackets was there.
+func fill(template string, c *record.Columns) (text string, whole bool) {
+	whole = true
+	for template != "" {
+		at := strings.IndexAny(template, "[{")
+		if at < 0 {
+			return text + template, whole
+		}
+		text += template[:at]
+		var inner string
+		if template[at] == '[' {
+			inner, template, _ = strings.Cut(template[at+1:], "]")
+			if part, partWhole := fill(inner, c); partWhole {
+				text += part
+			}
+			continue
+		}
+		inner, template, _ = strings.Cut(template[at+1:], "}")
+		value := phrase(inner, c)
+		text, whole = text+value, whole && (value != "" || inner == "way")
+	}
+	return text, whole
+}
+
+func phrase(name string, c *record.Columns) string {
+	switch name {
+	case "who":
+		return cmp.Or(quoted(c[record.User]), "someone")
+	case "person":
+		return quoted(c.Person())
+	case "way":
+		return ways[c[record.LogonType]]
+	case "command":
+		return command(c)
+	case "script":
+		return cmp.Or(quoted(c[record.CommandLine]), quoted(c[record.Detail]))
+	case "decoded":
+		return quoted(record.Decoded(c[record.CommandLine]))
+	case "process_name":
+		return quoted(record.BaseName(c[record.Process]))
+	case "parent_name":
+		return quoted(record.BaseName(c[record.Parent]))
+	case "origin":
+		return place(c[record.SrcHost], c[record.SrcAddress])
+	case "destination":
+		return place(c[record.DstHost], c[record.DstAddress])
+	}
+	column, _ := record.ColumnByName(name)
+	return quoted(c[column])
+}
+
+// command adds the program's path where the command line does not show it and it is not a usual one.
+func command(c *record.Columns) string {
+	line, program := quoted(c[record.CommandLine]), c[record.Process]
+	if line != "" && record.IsOwnFile(program) && !strings.Contains(strings.ToLower(line), strings.ToLower(program)) {
+		return quoted(program) + " as " + line
+	}
+	return cmp.Or(line, quoted(program))
+}
+
+func place(name, address string) string {
+	if !record.IsRemote(address) || address == name {
+		return quoted(name)
+	}
+	if quoted(name) == "" {
+		return quoted(address)
+	}
+	return quoted(name) + " (" + quoted(address) + ")"
+}

@@ -1,0 +1,55 @@
+package correlate
+
+import (
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+)
+
+// steps divides a lead's detections, which are in time order, into one step for
+// each technique on each host, however many rules and records stand behind it.
+func steps(members []*record.Detection) (all []record.Step) {
+	sets, member := newUnion(len(members)), func(i int) *record.Detection { return members[i] }
+	// Rules that matched the same record describe one act, which the strongest names.
+	strongest := map[record.ID]int{}
+	for i, d := range members {
+		for _, s := range d.Samples {
+			if best, known := strongest[s.ID]; !known || byStrength(d, members[best]) < 0 {
+				strongest[s.ID] = i
+			}
+		}
+	}
+	byTechnique := map[string]int{}
+	for i, d := range members {
+		if best := strongest[d.Samples[0].ID]; best != i && (len(d.Samples) == 1 || members[best].Level > d.Level) {
+			sets.join(i, best)
+			continue
+		}
+		key := d.Host + "|" + d.RuleID
+		if d.Level >= record.Medium && len(d.Techniques) > 0 {
+			technique, _, _ := strings.Cut(d.Techniques[0], ".")
+			key = d.Host + "|" + technique
+		}
+		if first, known := byTechnique[key]; known {
+			sets.join(i, first)
+		} else {
+			byTechnique[key] = i
+		}
+	}
+	for _, group := range sets.groups(member) {
+		all = append(all, newStep(group))
+	}
+	return all
+}
+
+func newStep(group []*record.Detection) record.Step {
+	first := group[0].First
+	slices.SortFunc(group, byStrength)
+	top := group[0]
+	step := record.Step{Title: top.Title, Severity: top.Level, Host: top.Host, First: first, Tactics: top.Tactics, Techniques: top.Techniques}
+	for _, d := range group {
+		step.Last, step.DetectionIDs = max(step.Last, d.Last), append(step.DetectionIDs, d.ID)
+	}
+	return step
+}

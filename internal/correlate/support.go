@@ -1,0 +1,104 @@
+package correlate
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+// Evidence is what claims are tested against.
+type Evidence struct {
+	Store *store.Store
+	*record.Catalogue
+}
+
+// Test is a claim with what it rests on.
+type Test struct {
+	Claim   record.Claim
+	LeadIDs []string
+	// Cited holds the ids of records and detections.
+	Cited []string
+}
+
+// Support returns the detections that speak for a claim, strongest first: those
+// cited, and those of its leads (or, with no leads, of the case) that fit it.
+func (e Evidence) Support(t Test) (support []*record.Detection) {
+	if t.Claim.Kind == record.ClaimQuiet {
+		return nil
+	}
+	inLeads, cited := e.detectionsOf(t.LeadIDs), e.Behind(t.Cited)
+	for i := range e.Detections {
+		d := &e.Detections[i]
+		considered := inLeads[d.ID] || len(t.LeadIDs) == 0 && d.Level >= record.Low && involves(d, t.Claim)
+		if considered && fits(d, t.Claim) || slices.Contains(cited, d) {
+			support = append(support, d)
+		}
+	}
+	slices.SortFunc(support, byStrength)
+	return support
+}
+
+// Behind returns the cited detections, and those that a cited record is a sample of.
+func (e Evidence) Behind(cited []string) (detections []*record.Detection) {
+	for _, text := range cited {
+		if id, err := record.ParseID(text); err == nil {
+			detections = append(detections, e.SampledBy(id)...)
+		} else if d := e.Detection(text); d != nil {
+			detections = append(detections, d)
+		}
+	}
+	return detections
+}
+
+func (e Evidence) detectionsOf(leadIDs []string) map[string]bool {
+	ids := map[string]bool{}
+	for _, leadID := range leadIDs {
+		for _, id := range e.Lead(leadID).DetectionIDs() {
+			ids[id] = true
+		}
+	}
+	return ids
+}
+
+// fits reports whether a detection is on the claim's host and in its time.
+func fits(d *record.Detection, c record.Claim) bool {
+	period := record.Period{Start: c.Start, End: c.End}
+	if c.Kind == record.ClaimEntry {
+		period = record.Period{Start: c.Start - sameMoment, End: max(c.End, c.Start+sameMoment)}
+	}
+	return (c.Host == "" || c.Host == d.Host) && period.Overlaps(d.First, d.Last)
+}
+
+// involves reports whether a detection has the claim's account or address, if the claim names one.
+func involves(d *record.Detection, c record.Claim) bool {
+	return c.Account == "" && c.Address == "" || hasAccount(d, c.Account) || hasAddress(d, c.Address)
+}
+
+func hasAccount(d *record.Detection, account string) bool {
+	return account != "" && slices.ContainsFunc(d.Samples, func(s record.Sample) bool { return strings.EqualFold(s.Columns[record.User], account) })
+}
+
+func hasAddress(d *record.Detection, address string) bool {
+	return address != "" && slices.ContainsFunc(d.Samples, func(s record.Sample) bool {
+		return s.Columns[record.SrcAddress] == address || s.Columns[record.DstAddress] == address
+	})
+}
+
+var strengths = [...]float64{record.Info: 0.10, record.Low: 0.30, record.Medium: 0.55, record.High: 0.75, record.Critical: 0.90}
+
+// Confidence starts from the strongest detection. Each further log that agrees
+// takes away 40% of the doubt left; a copy of a log adds nothing.
+func Confidence(support []*record.Detection) float64 {
+	strength, logs := strengths[record.Info], []string{}
+	for _, d := range support {
+		strength = max(strength, strengths[d.Level])
+		for _, s := range d.Samples {
+			logs = record.AddNew(logs, s.Columns[record.Channel])
+		}
+	}
+	doubt := (1 - strength) * math.Pow(0.6, float64(max(len(logs)-1, 0)))
+	return min(math.Round(100*(1-doubt))/100, 0.99)
+}

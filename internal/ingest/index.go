@@ -1,0 +1,253 @@
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+	"dart-agent/internal/store"
+)
+
+const (
+	// segmentSize is where a segment stops taking more files: the most work that a killed run loses.
+	segmentSize = 256 << 20
+	// maxHashedUnrecognised keeps a disk or memory image that nothing reads from delaying the case.
+	maxHashedUnrecognised = 256 << 20
+)
+
+// Indexed describes a complete index.
+type Indexed struct {
+	Files   store.Files
+	Sources []record.Source
+	// Tried tells, for each host as logged, which rules could have fired, by index.
+	Tried map[string][]bool
+	// Digest changes with the evidence, the options, the rules and the parsers.
+	Digest string
+}
+
+// indexer brings one index folder up to date.
+type indexer struct {
+	scanner
+	dir      string
+	rules    *sigma.Set
+	settings string
+	result   Indexed
+	inUse    map[string]bool
+}
+
+// Index parses what the index in dir lacks, and drops what no longer belongs
+// in it. Only one process may do so at a time.
+func Index(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Options, dir string) (*Indexed, error) {
+	inputs, skipped, err := survey(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	x := &indexer{
+		scanner: scanner{root: root, options: &options, meter: options.meter(inputs), hash: true},
+		dir:     dir, rules: rules, settings: settingsDigest(options), inUse: map[string]bool{},
+		result: Indexed{Files: store.Files{Dir: dir}, Tried: map[string][]bool{}},
+	}
+	if inputs, err = x.reuse(ctx, inputs); err != nil {
+		return nil, err
+	}
+	for len(inputs) > 0 {
+		count := 0
+		for size := int64(0); count < len(inputs) && size < segmentSize; count++ {
+			size += inputs[count].Size
+		}
+		if err := x.build(ctx, inputs[:count], true); err != nil {
+			return nil, err
+		}
+		inputs = inputs[count:]
+	}
+	x.hashUnrecognised(ctx, skipped)
+	if x.result.Sources, err = conclude(root, append(x.result.Sources, skipped...)); err != nil {
+		return nil, err
+	}
+	x.result.Digest = digestOf(x.settings, rules.Digest, x.result.Sources)
+	return &x.result, errors.Join(ctx.Err(), options.checkHosts(x.result.Sources), removeUnused(dir, x.inUse))
+}
+
+func settingsDigest(options Options) string {
+	versions := []int{store.Version}
+	for _, parser := range parsers {
+		versions = append(versions, parser.Version)
+	}
+	return digestOf(versions, options)
+}
+
+func digestOf(parts ...any) string {
+	text, _ := json.Marshal(parts) // plain data always encodes
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16])
+}
+
+// reuse takes the segments whose files are unchanged and returns the inputs left to parse.
+func (x *indexer) reuse(ctx context.Context, inputs []input) ([]input, error) {
+	waiting := map[string]input{}
+	for _, in := range inputs {
+		waiting[sourcePath(in.Path)] = in
+	}
+	names, _ := os.ReadDir(filepath.Join(x.dir, recordsFolder)) // none yet is fine
+	for _, name := range names {
+		records, whole := readSegment(filepath.Join(x.dir, recordsFolder, name.Name()))
+		if !whole || name.Name() != digestOf(x.settings, records.Sources) {
+			continue
+		}
+		members, unchanged := x.unchanged(ctx, records.Sources, waiting)
+		if !unchanged {
+			continue
+		}
+		for _, source := range records.Sources {
+			delete(waiting, source.Path)
+		}
+		if hits, whole := readSegment(x.hitsDir(name.Name())); whole {
+			for _, in := range members {
+				x.meter.add(in.Size)
+			}
+			x.use(records, hits)
+		} else if err := x.build(ctx, members, false); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(inputs, func(in input) bool { _, left := waiting[sourcePath(in.Path)]; return !left }), nil
+}
+
+// unchanged hashes the files again: a size and a time prove nothing about evidence.
+func (x *indexer) unchanged(ctx context.Context, sources []record.Source, waiting map[string]input) (members []input, same bool) {
+	for _, source := range sources {
+		in, present := waiting[source.Path]
+		if !present || in.Size != source.Size || source.SHA256 == "" {
+			return nil, false
+		}
+		members = append(members, in)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workerCount())
+	for i, in := range members {
+		group.Go(func() error {
+			if x.hashFile(ctx, in.Path) != sources[i].SHA256 {
+				return errors.New("changed")
+			}
+			return nil
+		})
+	}
+	return members, group.Wait() == nil
+}
+
+// hashFile returns "" if the file cannot be read.
+func (x *indexer) hashFile(ctx context.Context, path string) string {
+	f, err := x.root.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	digest := sha256.New()
+	if _, err := io.CopyBuffer(digest, &meteredReader{ctx: ctx, file: f, meter: &meter{}}, make([]byte, 128<<10)); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+func (x *indexer) hashUnrecognised(ctx context.Context, sources []record.Source) {
+	for i, source := range sources {
+		if source.Status == record.Unrecognised && source.Files == 0 && source.Size <= maxHashedUnrecognised {
+			sources[i].SHA256 = x.hashFile(ctx, source.Path)
+		}
+	}
+}
+
+func (x *indexer) hitsDir(segmentKey string) string {
+	return filepath.Join(x.dir, hitsFolder, digestOf(segmentKey, x.rules.Digest))
+}
+
+// build parses the inputs into one segment. When only the rules changed, its records are kept.
+func (x *indexer) build(ctx context.Context, inputs []input, withRecords bool) error {
+	records, hits := &segment{dir: filepath.Join(x.dir, recordsFolder, unfinished)}, &segment{dir: filepath.Join(x.dir, hitsFolder, unfinished)}
+	if err := errors.Join(records.start(), hits.start()); err != nil {
+		return err
+	}
+	consumers, writers := make([]consumer, workerCount()), make([]*segmentWriter, workerCount())
+	for i := range writers {
+		part := "part-" + strconv.Itoa(i) + ".parquet"
+		writers[i] = &segmentWriter{
+			matcher: x.rules.NewMatcher(), withRecords: withRecords,
+			records: store.NewRecordWriter(filepath.Join(records.dir, part)), hits: store.NewHitWriter(filepath.Join(hits.dir, part)),
+		}
+		consumers[i] = writers[i]
+	}
+	sources, err := x.scan(ctx, inputs, consumers)
+	var closing errgroup.Group
+	for _, w := range writers {
+		closing.Go(w.close)
+		hits.addTried(w.matcher.Tried())
+	}
+	if closeErr := closing.Wait(); err != nil || closeErr != nil {
+		return fmt.Errorf("writing the index: %w", errors.Join(err, closeErr))
+	}
+	key := digestOf(x.settings, sources)
+	final := filepath.Join(x.dir, recordsFolder, key)
+	if records.Sources = sources; withRecords {
+		err = records.finish(final)
+	} else if records, withRecords = readSegment(final); !withRecords {
+		err = errors.New("the evidence changed while it was being read; run again")
+	}
+	if err == nil {
+		err = hits.finish(x.hitsDir(key))
+	}
+	if err == nil {
+		x.use(records, hits)
+	}
+	return err
+}
+
+func (x *indexer) use(records, hits *segment) {
+	x.inUse[records.dir], x.inUse[hits.dir] = true, true
+	x.result.Sources = append(x.result.Sources, records.Sources...)
+	x.result.Files.Records = append(x.result.Files.Records, records.paths()...)
+	x.result.Files.Hits = append(x.result.Files.Hits, hits.paths()...)
+	for host, bits := range hits.Tried {
+		if x.result.Tried[host] == nil {
+			x.result.Tried[host] = make([]bool, len(x.rules.Rules))
+		}
+		for rule := range x.result.Tried[host] {
+			x.result.Tried[host][rule] = x.result.Tried[host][rule] || bits.Bit(rule) == 1
+		}
+	}
+}
+
+// segmentWriter is one goroutine's share of a segment.
+type segmentWriter struct {
+	matcher       *sigma.Matcher
+	records, hits *store.Writer
+	withRecords   bool
+}
+
+func (w *segmentWriter) add(r *record.Record) {
+	if w.withRecords {
+		w.records.AddRecord(r)
+	}
+	for _, match := range w.matcher.Match(r) {
+		w.hits.AddHit(r, match.Rule.Index, match.Keys)
+	}
+}
+
+func (w *segmentWriter) endPart() func() error {
+	err := errors.Join(w.records.Err(), w.hits.Err())
+	return func() error { return err }
+}
+
+func (w *segmentWriter) close() error { return errors.Join(w.records.Close(), w.hits.Close()) }

@@ -1,0 +1,61 @@
+package record
+
+import "slices"
+
+// Catalogue is an overview with its parts ready to be looked up by id.
+type Catalogue struct {
+	*Overview
+	detections map[string]*Detection
+	leads      map[string]*Lead
+	leadOf     map[string]*Lead
+	sampledBy  map[ID][]*Detection
+	sources    map[uint64]*Source
+}
+
+// NewCatalogue indexes an overview.
+func NewCatalogue(o *Overview) *Catalogue {
+	c := &Catalogue{o, map[string]*Detection{}, map[string]*Lead{}, map[string]*Lead{}, map[ID][]*Detection{}, map[uint64]*Source{}}
+	for i := range o.Detections {
+		d := &o.Detections[i]
+		c.detections[d.ID] = d
+		for _, s := range d.Samples {
+			c.sampledBy[s.ID] = append(c.sampledBy[s.ID], d)
+		}
+	}
+	for i := range o.Leads {
+		lead := &o.Leads[i]
+		c.leads[lead.ID] = lead
+		for _, id := range lead.DetectionIDs() {
+			c.leadOf[id] = lead
+		}
+	}
+	for i := range o.Sources {
+		c.sources[SourceKey(o.Sources[i].Path)] = &o.Sources[i]
+	}
+	return c
+}
+
+// Detection returns nil for an unknown id.
+func (c *Catalogue) Detection(id string) *Detection { return c.detections[id] }
+
+// Lead returns nil for an unknown id.
+func (c *Catalogue) Lead(id string) *Lead { return c.leads[id] }
+
+// LeadOf returns the lead that a detection is part of, or nil.
+func (c *Catalogue) LeadOf(detectionID string) *Lead { return c.leadOf[detectionID] }
+
+// SampledBy returns the detections that have a record among their samples.
+func (c *Catalogue) SampledBy(id ID) []*Detection { return c.sampledBy[id] }
+
+// SourceOf returns the source of a record, or nil.
+func (c *Catalogue) SourceOf(id ID) *Source { return c.sources[id.Source] }
+
+// HostNamed returns the host of that name or alias, or nil.
+func (c *Catalogue) HostNamed(name string) *Host {
+	for i := range c.Hosts {
+		if c.Hosts[i].Name == name || slices.Contains(c.Hosts[i].Aliases, name) {
+			return &c.Hosts[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package record
+
+// Claim is the part of a hypothesis that can be checked against the evidence.
+type Claim struct {
+	Kind    ClaimKind `json:"kind" jsonschema:"entry: the intruder first got in at start. activity: the intruder acted in the interval. quiet: nothing of the incident happened in the interval. order: what happened at start came before what happened at end"`
+	Host    string    `json:"host,omitempty" jsonschema:"the host, by any of its names; leave out for all hosts"`
+	Account string    `json:"account,omitempty" jsonschema:"the account that the intruder used"`
+	Address string    `json:"address,omitempty" jsonschema:"the address that the intruder came from"`
+	Start   Time      `json:"start,omitzero" jsonschema:"RFC 3339; needed by every kind but activity"`
+	End     Time      `json:"end,omitzero" jsonschema:"RFC 3339; needed by quiet and order"`
+}
+
+// ClaimKind selects the checks that a claim must pass.
+type ClaimKind string
+
+// The kinds of claim.
+const (
+	ClaimEntry    ClaimKind = "entry"
+	ClaimActivity ClaimKind = "activity"
+	ClaimQuiet    ClaimKind = "quiet"
+	ClaimOrder    ClaimKind = "order"
+)
+
+// ClaimKinds lists every kind of claim.
+var ClaimKinds = []ClaimKind{ClaimEntry, ClaimActivity, ClaimQuiet, ClaimOrder}
+
+// Conflict is evidence against a claim.
+type Conflict struct {
+	// Kind names the check that fired; each fires at most once for a claim.
+	Kind        string `json:"kind"`
+	Description string `json:"description"`
+	RecordIDs   []ID   `json:"record_ids"`
+	// Revision is a claim that these records would not conflict with, if there is an evident one.
+	Revision *Claim `json:"suggested_claim,omitempty"`
+}
+
+// Sentence puts the claim into words.
+func (c Claim) Sentence() string {
+	with := func(word, value string) string {
+		if value == "" {
+			return ""
+		}
+		return " " + word + " " + value
+	}
+	at := func(t Time) string {
+		if t == 0 {
+			return ""
+		}
+		return t.Short()
+	}
+	who := with("on", c.Host) + with("as", c.Account) + with("from", c.Address)
+	switch c.Kind {
+	case ClaimEntry:
+		return "The intruder first got in" + who + with("at", at(c.Start)) + "."
+	case ClaimQuiet:
+		return "Nothing of the incident happened" + who + with("from", at(c.Start)) + with("to", at(c.End)) + "."
+	case ClaimOrder:
+		return "What happened" + who + with("at", at(c.Start)) + " came before what happened" + with("at", at(c.End)) + "."
+	}
+	if at(c.Start) == at(c.End) {
+		return "An intruder was active" + who + with("at", at(c.Start)) + "."
+	}
+	return "An intruder was active" + who + with("from", at(c.Start)) + with("to", at(c.End)) + "."
+}

@@ -1,0 +1,60 @@
+package record
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// ProgramOf returns the program that a command line starts.
+func ProgramOf(command string) string {
+	if quoted, isQuoted := strings.CutPrefix(command, `"`); isQuoted {
+		program, _, _ := strings.Cut(quoted, `"`)
+		return program
+	}
+	for i := range len(command) - 3 {
+		if strings.EqualFold(command[i:i+4], ".exe") {
+			return command[:i+4]
+		}
+	}
+	program, _, _ := strings.Cut(command, " ")
+	return program
+}
+
+var encodedText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:\s[-/–—―]e[a-z]*\s+|frombase64string\(\s*)['"]*([a-z0-9+/]{8,})`)
+})
+
+// Decoded returns the text that a PowerShell command or script hides in Base64, or "".
+func Decoded(command string) string {
+	var texts []string
+	for _, match := range encodedText().FindAllStringSubmatch(command, 8) {
+		// What precedes a cut or damaged end is still worth reading.
+		raw, _ := base64.RawStdEncoding.DecodeString(match[1])
+		if len(raw) > 1 && raw[1] == 0 {
+			raw, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(raw[:len(raw)&^1])
+		}
+		if text := string(raw); utf8.ValidString(text) && !strings.ContainsFunc(text, isBinary) {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func isBinary(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' }
+
+// IsOwnFile reports whether a path names a file outside the folders where
+// Windows and installed programs keep theirs, which everything touches.
+func IsOwnFile(path string) bool {
+	path = strings.ToLower(path)
+	if len(path) < 4 || path[1:3] != `:\` && path[:2] != `\\` || strings.Contains(path, "\n") {
+		return false
+	}
+	folder := path[2:]
+	isWindows := strings.HasPrefix(folder, `\windows\`) && !strings.Contains(folder, `\temp\`)
+	return !isWindows && !strings.HasPrefix(folder, `\program files`) && !strings.HasPrefix(folder, `\programdata\microsoft\windows defender\`)
+}

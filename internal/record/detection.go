@@ -1,0 +1,98 @@
+package record
+
+import (
+	"slices"
+	"strings"
+)
+
+// Detection says that a rule matched one or more records. Records of one host
+// that say the same thing within an hour of each other are one detection.
+type Detection struct {
+	ID         string   `json:"id"`
+	RuleID     string   `json:"rule_id"`
+	Title      string   `json:"title"`
+	Author     string   `json:"author"`
+	Level      Level    `json:"level"`
+	Tactics    []string `json:"tactics"`
+	Techniques []string `json:"techniques"`
+	Host       string   `json:"host"`
+	Count      int      `json:"count"`
+	First      Time     `json:"first_seen"`
+	Last       Time     `json:"last_seen"`
+	Sources    []string `json:"sources"`
+	// Samples stand for the records, in time order. There is at least one.
+	Samples []Sample `json:"samples"`
+	// Mixed marks the detection that gathers a rule's further, differing hits
+	// on a host once that rule has too many there.
+	Mixed bool `json:"mixed,omitempty"`
+}
+
+// Sample is the first of Count like records.
+type Sample struct {
+	ID      ID      `json:"id"`
+	Time    Time    `json:"time"`
+	Last    Time    `json:"last_seen"`
+	Kind    Kind    `json:"kind"`
+	Count   int     `json:"count"`
+	Columns Columns `json:"columns"`
+}
+
+// HasTechnique reports whether the detection has one of these techniques or a sub-technique of one.
+func (d *Detection) HasTechnique(ids ...string) bool {
+	return slices.ContainsFunc(d.Techniques, func(own string) bool {
+		parent, _, _ := strings.Cut(own, ".")
+		return slices.Contains(ids, own) || slices.Contains(ids, parent)
+	})
+}
+
+// HasTactic reports whether the detection has one of these tactics.
+func (d *Detection) HasTactic(names ...string) bool {
+	return slices.ContainsFunc(d.Tactics, func(own string) bool { return slices.Contains(names, own) })
+}
+
+// Lead is detections that belong together: they share a process lineage, logon
+// session, account, address or file.
+type Lead struct {
+	ID        string   `json:"id"`
+	Title     string   `json:"title"`
+	Severity  Level    `json:"severity"`
+	Hosts     []string `json:"hosts"`
+	Accounts  []string `json:"accounts,omitempty"`
+	Addresses []string `json:"addresses,omitempty"`
+	First     Time     `json:"first_seen"`
+	Last      Time     `json:"last_seen"`
+	// Claim is what the lead suggests at first sight.
+	Claim Claim  `json:"suggested_claim"`
+	Steps []Step `json:"steps"`
+}
+
+// Step is the detections of a lead that describe one technique on one host.
+type Step struct {
+	Title      string   `json:"title"`
+	Severity   Level    `json:"severity"`
+	Host       string   `json:"host"`
+	First      Time     `json:"first_seen"`
+	Last       Time     `json:"last_seen"`
+	Tactics    []string `json:"tactics"`
+	Techniques []string `json:"techniques"`
+	// DetectionIDs come strongest first.
+	DetectionIDs []string `json:"detection_ids"`
+}
+
+// DetectionIDs lists the detections of all the lead's steps.
+func (l *Lead) DetectionIDs() (ids []string) {
+	for _, step := range l.Steps {
+		ids = append(ids, step.DetectionIDs...)
+	}
+	return ids
+}
+
+// AddNew appends the values that are neither empty nor in the list, whatever their case.
+func AddNew(list []string, values ...string) []string {
+	for _, value := range values {
+		if value != "" && !slices.ContainsFunc(list, func(have string) bool { return strings.EqualFold(have, value) }) {
+			list = append(list, value)
+		}
+	}
+	return list
+}

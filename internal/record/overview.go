@@ -1,0 +1,90 @@
+package record
+
+// Overview is what indexing learned about the evidence. It is stored in the
+// audit chain, so reports can be written without the evidence or the index.
+type Overview struct {
+	// Generation changes with the evidence, the rules and the time settings.
+	Generation string      `json:"generation"`
+	Period     Period      `json:"period,omitzero"`
+	Sources    []Source    `json:"sources"`
+	Hosts      []Host      `json:"hosts"`
+	Rules      RuleCount   `json:"rules"`
+	Detections []Detection `json:"detections"`
+	Leads      []Lead      `json:"leads"`
+}
+
+// RuleCount says which rules ran.
+type RuleCount struct {
+	Loaded    int           `json:"loaded"`
+	NotLoaded []RuleProblem `json:"not_loaded"`
+}
+
+// RuleProblem is a rule that did not load.
+type RuleProblem struct {
+	File   string `json:"file"`
+	Title  string `json:"title,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Host is one machine, and what its evidence can speak to.
+type Host struct {
+	Name string `json:"name"`
+	// Aliases are all the names that it logged under.
+	Aliases []string `json:"aliases"`
+	Zone    Zone     `json:"zone"`
+	Records int64    `json:"records"`
+	First   Time     `json:"first_seen,omitzero"`
+	Last    Time     `json:"last_seen,omitzero"`
+	Logs    []Log    `json:"logs"`
+	Breaks  []Break  `json:"breaks"`
+	// AuditingOff names what no record shows was being logged.
+	AuditingOff []string `json:"auditing_off"`
+	// IdleRules counts, by log source, the rules that could not have fired.
+	IdleRules   map[string]int `json:"rules_unable_to_fire"`
+	CollectNext []string       `json:"collect_next"`
+}
+
+// Zone is a host's time zone, and how it is known.
+type Zone struct {
+	Name string `json:"name"`
+	// IANA is set when Name is in the time zone database; otherwise the zone is Minutes east of UTC.
+	IANA    bool   `json:"iana,omitempty"`
+	Minutes int    `json:"minutes"`
+	Origin  string `json:"origin"`
+}
+
+// Log is the span of one log of a host.
+type Log struct {
+	Name    string `json:"name"`
+	Records int64  `json:"records"`
+	First   Time   `json:"first_seen,omitzero"`
+	Last    Time   `json:"last_seen,omitzero"`
+	// Implausible counts records dated before 1980 or after 2100.
+	Implausible int64 `json:"implausible_times,omitempty"`
+}
+
+// Break is a stretch of time for which a host's logs cannot be taken at their word.
+type Break struct {
+	Kind string `json:"kind"`
+	Log  string `json:"log,omitempty"`
+	// Start is zero when a cleared log leaves no earlier record.
+	Start       Time   `json:"start,omitzero"`
+	End         Time   `json:"end"`
+	Description string `json:"description"`
+	RecordIDs   []ID   `json:"record_ids"`
+}
+
+// The kinds of break.
+const (
+	BreakCleared = "log_cleared"
+	BreakGap     = "record_gap"
+	BreakClock   = "clock_change"
+)
+
+// IdleRuleCount is how many rules could not have fired on the host.
+func (h *Host) IdleRuleCount() (total int) {
+	for _, count := range h.IdleRules {
+		total += count
+	}
+	return total
+}

@@ -1,0 +1,52 @@
+package record
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Visible shows hidden characters as \uXXXX. They are never dropped, since a
+// right-to-left override in a file name is itself evidence. Applied to compact
+// JSON it gives equal JSON.
+func Visible(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, isHidden) {
+		return s
+	}
+	var out []byte
+	for _, r := range s {
+		if isHidden(r) {
+			out = appendEscape(out, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return string(out)
+}
+
+// Clip cuts s to at most limit bytes, at a character boundary.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit]
+}
+
+// VisibleLines is Visible for text whose line breaks are meant.
+func VisibleLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Visible(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Shorten is Clip with a mark where something was cut.
+func Shorten(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return Clip(s, limit) + "…"
+}

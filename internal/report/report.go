@@ -1,0 +1,208 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/audit"
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+)
+
+// FormatVersion is the version of report.json.
+const FormatVersion = 1
+
+// Report is report.json.
+type Report struct {
+	FormatVersion int     `json:"format_version"`
+	Case          string  `json:"case"`
+	Mode          string  `json:"mode"`
+	Status        string  `json:"status"`
+	Confidence    float64 `json:"confidence"`
+	// Stopped says why a case that is not complete was left so.
+	Stopped        string                  `json:"stopped,omitempty"`
+	Summary        string                  `json:"summary"`
+	Hosts          []hostRow               `json:"hosts"`
+	Findings       []*ledger.Finding       `json:"findings"`
+	Leads          []leadRow               `json:"leads"`
+	Hypotheses     []*ledger.Hypothesis    `json:"hypotheses"`
+	Contradictions []*ledger.Contradiction `json:"contradictions"`
+	Indicators     []*indicator            `json:"indicators"`
+	Coverage       coverage                `json:"coverage"`
+}
+
+type hostRow struct {
+	Name    string      `json:"name"`
+	Aliases []string    `json:"aliases"`
+	Records int64       `json:"records"`
+	First   record.Time `json:"first_seen,omitzero"`
+	Last    record.Time `json:"last_seen,omitzero"`
+}
+
+type leadRow struct {
+	record.Lead
+	ledger.LeadState
+	Steps []stepRow `json:"steps"`
+}
+
+type stepRow struct {
+	record.Step
+	FindingID string `json:"finding_id,omitempty"`
+	// Author wrote the rule that names the step.
+	Author string `json:"author"`
+}
+
+type coverage struct {
+	Period  record.Period    `json:"period,omitzero"`
+	Sources []record.Source  `json:"sources"`
+	Hosts   []record.Host    `json:"hosts"`
+	Rules   record.RuleCount `json:"rules"`
+}
+
+// Run is how an investigation went.
+type Run struct {
+	Case, Mode string
+	// Stopped says why it ended early, or is empty.
+	Stopped string
+}
+
+// Write reports on a case as it stands, and seals the files into its folder.
+func Write(log *audit.Log, dir string, run Run) (r *Report, err error) {
+	err = log.Update(func(tx *audit.Tx) error {
+		replay := &ledger.Replay{Dir: dir}
+		if err := replay.CatchUp(tx.Entries()); err != nil {
+			return err
+		}
+		if r, err = build(replay, run); err != nil {
+			return err
+		}
+		text, err := JSON(r)
+		if err != nil {
+			return err
+		}
+		return tx.WriteReports(map[string][]byte{"report.json": text, "report.md": r.markdown()})
+	})
+	return r, err
+}
+
+// build needs the audit chain alone.
+func build(replay *ledger.Replay, run Run) (*Report, error) {
+	overview, err := replay.Overview()
+	if err != nil {
+		return nil, err
+	}
+	catalogue := record.NewCatalogue(overview)
+	progress := replay.Progress(catalogue)
+	r := &Report{
+		FormatVersion: FormatVersion, Case: run.Case, Mode: run.Mode, Status: progress.Status, Confidence: progress.Confidence, Stopped: run.Stopped,
+		Hosts: []hostRow{}, Leads: []leadRow{}, Findings: replay.Findings(),
+		Hypotheses: append([]*ledger.Hypothesis{}, replay.Hypotheses...), Contradictions: append([]*ledger.Contradiction{}, replay.Contradictions...),
+		Coverage: coverage{overview.Period, overview.Sources, overview.Hosts, overview.Rules},
+	}
+	if run.Stopped != "" && r.Status == ledger.Complete {
+		r.Status = ledger.Incomplete
+	}
+	slices.SortStableFunc(r.Findings, func(a, b *ledger.Finding) int { return cmp.Compare(a.First, b.First) })
+	for _, host := range overview.Hosts {
+		r.Hosts = append(r.Hosts, hostRow{host.Name, host.Aliases, host.Records, host.First, host.Last})
+	}
+	for _, lead := range overview.Leads {
+		row := leadRow{Lead: lead, LeadState: progress.Lead(&lead)}
+		for _, step := range lead.Steps {
+			shown := stepRow{step, progress.FindingOf(&step), catalogue.Detection(step.DetectionIDs[0]).Author}
+			shown.DetectionIDs = step.DetectionIDs[:min(len(step.DetectionIDs), maxListed)]
+			row.Steps = append(row.Steps, shown)
+		}
+		r.Leads = append(r.Leads, row)
+	}
+	r.Indicators = indicators(r.Findings, catalogue)
+	r.Summary = r.summarise()
+	return r, nil
+}
+
+// JSON writes indented JSON that is safe to look at.
+func JSON(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return []byte(record.VisibleLines(text.String())), err
+}
+
+// untold lists the steps of medium or above that no finding tells of.
+func (r *Report) untold() (rows []leadRow) {
+	for _, lead := range r.Leads {
+		lead.Steps = slices.DeleteFunc(slices.Clone(lead.Steps), func(s stepRow) bool { return s.Severity < record.Medium || s.FindingID != "" })
+		if len(lead.Steps) > 0 {
+			rows = append(rows, lead)
+		}
+	}
+	return rows
+}
+
+func (r *Report) open() []*ledger.Contradiction {
+	return slices.DeleteFunc(slices.Clone(r.Contradictions), func(c *ledger.Contradiction) bool { return c.Status != ledger.Unresolved })
+}
+
+// summarise uses only checked claims and counts, never a caller's own words.
+func (r *Report) summarise() string {
+	var sentences []string
+	switch {
+	case r.Status == ledger.Blocked:
+		sentences = append(sentences, "No finding is given, because of "+record.Counted(len(r.open()), "open contradiction")+".")
+	case len(r.Findings) > 0:
+		sentences = append(sentences, r.describeFindings())
+	case r.Status == ledger.Complete && len(r.untold()) == 0:
+		sentences = append(sentences, "No rule of medium or above matched in what was read.")
+	default:
+		sentences = append(sentences, "No finding was recorded.")
+	}
+	for _, h := range r.Hypotheses {
+		if h.Claim.Kind == record.ClaimEntry && slices.ContainsFunc(r.Findings, func(f *ledger.Finding) bool { return f.HypothesisID == h.ID }) {
+			sentences = append(sentences, fmt.Sprintf("Hypothesis %s (confidence %.2f): %s", h.ID, h.Confidence, h.Claim.Sentence()))
+			break
+		}
+	}
+	if untold := r.untold(); len(untold) > 0 {
+		sentences = append(sentences, "Open, dismissed or only partly in findings: "+record.Counted(len(untold), "lead")+" of medium or above.")
+	}
+	if r.Stopped != "" {
+		sentences = append(sentences, "The investigation stopped early: "+r.Stopped+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r *Report) describeFindings() string {
+	var counts [record.Critical + 1]int
+	var hosts []string
+	last := r.Findings[0].Last
+	for _, f := range r.Findings {
+		counts[f.Severity]++
+		hosts, last = record.AddNew(hosts, f.Hosts...), max(last, f.Last)
+	}
+	where := strings.Join(hosts, ", ")
+	if len(hosts) > 3 {
+		where = record.Counted(len(hosts), "host")
+	}
+	return fmt.Sprintf("%s on %s, from %s to %s UTC.", countLevels(counts, "finding"), where, r.Findings[0].First.Short(), last.Short())
+}
+
+// countLevels writes, for example, "3 findings (1 high, 2 low)".
+func countLevels(counts [record.Critical + 1]int, noun string) string {
+	var levels []string
+	total := 0
+	for level, count := range slices.Backward(counts[:]) {
+		if total += count; count > 0 {
+			levels = append(levels, fmt.Sprintf("%d %s", count, record.Level(level)))
+		}
+	}
+	if total == 0 {
+		return record.Counted(total, noun)
+	}
+	return record.Counted(total, noun) + " (" + strings.Join(levels, ", ") + ")"
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+)
+
+// One screen: a finding takes two lines.
+const (
+	screenWidth    = 118
+	screenFindings = 12
+	screenOthers   = 3
+)
+
+// Closing prints the summary that ends a run. dir is the case folder as the user named it.
+func (r *Report) Closing(out io.Writer, dir string) {
+	say(out, "Case %s is %s. Read %s.", r.Case, strings.ToUpper(r.Status), describeRead(r.Coverage.Sources))
+	for _, line := range wrap(r.Summary) {
+		say(out, "%s", line)
+	}
+	r.closingFindings(out)
+	say(out, "")
+	for _, c := range firstFew(r.open()) {
+		sayClipped(out, "Contradiction "+c.ID+": "+c.Description)
+	}
+	for _, lead := range firstFew(r.untold()) {
+		step := lead.Steps[0]
+		sayClipped(out, "Not in a finding ("+lead.Status+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
+	}
+	for _, host := range firstFew(r.Coverage.Hosts) {
+		var blind []string
+		for _, b := range host.Breaks {
+			if b.Kind == record.BreakCleared {
+				blind = record.AddNew(blind, b.Description)
+			}
+		}
+		if len(host.AuditingOff) > 0 {
+			blind = append(blind, "no records of "+strings.Join(host.AuditingOff, ", "))
+		}
+		if blind != nil {
+			sayClipped(out, "Blind spots on "+host.Name+": "+strings.Join(blind, "; "))
+		}
+	}
+	unread(out, r.Coverage.Sources, screenOthers)
+	if problems := r.Coverage.Rules.NotLoaded; len(problems) > 0 {
+		say(out, "%s did not load; the report says why.", record.Counted(len(problems), "rule"))
+	}
+	if r.Coverage.Period != (record.Period{}) {
+		say(out, "Only records %s were read.", describePeriod(r.Coverage.Period))
+	}
+	say(out, "Report: %s/report.md", dir)
+	if len(r.Findings) > 0 {
+		say(out, "Follow a finding to its bytes: dart-agent audit trace %s %s", dir, r.Findings[0].ID)
+	}
+}
+
+// closingFindings shows the most severe findings, in time order.
+func (r *Report) closingFindings(out io.Writer) {
+	if len(r.Findings) == 0 {
+		return
+	}
+	shown := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b *ledger.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	shown = shown[:min(len(shown), screenFindings)]
+	say(out, "")
+	for _, f := range r.Findings {
+		if slices.Contains(shown, f) {
+			sayClipped(out, fmt.Sprintf("%s  %s  %-8s  %s  %s", f.ID, f.First.Short(), f.Severity, strings.Join(f.Hosts, ", "), f.Title))
+			sayClipped(out, "       "+gist(f.Narrative))
+		}
+	}
+	if hidden := len(r.Findings) - len(shown); hidden > 0 {
+		say(out, "… and %s in the report.", record.Counted(hidden, "more finding"))
+	}
+}
+
+// gist drops the opening that only repeats the host and the time.
+func gist(narrative string) string {
+	if _, rest, found := strings.Cut(narrative, " UTC, "); found && strings.HasPrefix(narrative, "On ") {
+		narrative = rest
+	}
+	return strings.ReplaceAll(narrative, "`", "")
+}
+
+func firstFew[T any](list []T) []T { return list[:min(len(list), screenOthers)] }
+
+func sayClipped(out io.Writer, line string) {
+	say(out, "%s", record.Shorten(record.Visible(line), screenWidth))
+}
+
+func wrap(text string) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < screenWidth {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,169 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/duckdb/duckdb-go/v2" // the database/sql driver
+
+	"dart-agent/internal/record"
+)
+
+// memoryLimit makes DuckDB spill large sorts to the scratch folder.
+const memoryLimit = "400MB"
+
+// Files are the Parquet files of an index, all within Dir.
+type Files struct {
+	Dir           string
+	Records, Hits []string
+}
+
+// Store answers queries. It is safe for concurrent use once its hosts are set.
+type Store struct {
+	db      *sql.DB
+	scratch string
+	hosts   []record.Host
+	byAlias map[string]string
+}
+
+// Open makes the files queryable. scratch must exist, lie within files.Dir and belong to this process.
+func Open(ctx context.Context, files Files, scratch string) (_ *Store, err error) {
+	if files.Records == nil {
+		files.Records = []string{filepath.Join(scratch, "no-records.parquet")}
+		err = NewRecordWriter(files.Records[0]).writeEmpty()
+	}
+	if files.Hits == nil && err == nil {
+		files.Hits = []string{filepath.Join(scratch, "no-hits.parquet")}
+		err = NewHitWriter(files.Hits[0]).writeEmpty()
+	}
+	if err != nil {
+		return nil, err
+	}
+	db, err := sql.Open("duckdb", "?autoinstall_known_extensions=false&autoload_known_extensions=false&memory_limit="+memoryLimit)
+	if err != nil {
+		return nil, fmt.Errorf("starting DuckDB: %w", err)
+	}
+	s := &Store{db: db, scratch: scratch}
+	err = s.exec(ctx,
+		"SET temp_directory = "+quote(filepath.Join(scratch, "spill")),
+		"SET allowed_directories = ["+quote(files.Dir+string(os.PathSeparator))+"]",
+		"SET enable_external_access = false",
+		"SET GLOBAL parquet_metadata_cache = true",
+		"SET enable_external_file_cache = false",
+		"CREATE VIEW all_records AS FROM "+parquetFiles(files.Records),
+		"CREATE VIEW records AS FROM all_records",
+		"CREATE VIEW hits AS FROM "+parquetFiles(files.Hits),
+	)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the index: %w", err), db.Close())
+	}
+	return s, nil
+}
+
+// Close releases the store.
+func (s *Store) Close() error { return s.db.Close() }
+
+func (s *Store) exec(ctx context.Context, statements ...string) error {
+	_, err := s.db.ExecContext(ctx, strings.Join(statements, ";"))
+	return err
+}
+
+// each runs a query and, for each row, fills the targets and calls visit.
+func (s *Store) each(ctx context.Context, query string, args, targets []any, visit func()) error {
+	rows, err := s.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return errors.Join(ctx.Err(), fmt.Errorf("querying the index: %w", err))
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
+}
+
+// quote is for our own paths. Anything from a caller or the evidence is a bound parameter.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+var unglob = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
+
+func parquetFiles(paths []string) string {
+	quoted := make([]string, len(paths))
+	for i, path := range paths {
+		quoted[i] = quote(unglob.Replace(path))
+	}
+	// Without this a case folder named "host=x" would become a column.
+	return "read_parquet([" + strings.Join(quoted, ",") + "], hive_partitioning = false)"
+}
+
+// SetHosts makes queries treat each host's aliases as one name.
+func (s *Store) SetHosts(hosts []record.Host) {
+	s.hosts, s.byAlias = hosts, map[string]string{}
+	for _, host := range hosts {
+		for _, alias := range host.Aliases {
+			s.byAlias[alias] = host.Name
+		}
+	}
+}
+
+// HostName returns the host that logged under a name.
+func (s *Store) HostName(logged string) string {
+	if name, known := s.byAlias[logged]; known {
+		return name
+	}
+	return logged
+}
+
+// FindHost looks a host up by any of its names, short or full, in any case.
+func (s *Store) FindHost(name string) (*record.Host, bool) {
+	var byShortName []*record.Host
+	for i := range s.hosts {
+		host := &s.hosts[i]
+		for _, alias := range append([]string{host.Name}, host.Aliases...) {
+			if strings.EqualFold(alias, name) {
+				return host, true
+			}
+			if strings.EqualFold(record.ShortHost(alias), name) && (byShortName == nil || byShortName[len(byShortName)-1] != host) {
+				byShortName = append(byShortName, host)
+			}
+		}
+	}
+	if len(byShortName) != 1 {
+		return nil, false
+	}
+	return byShortName[0], true
+}
+
+// HideCopies makes each event count once where the given sources hold copies of
+// it. Copies can still be fetched by id.
+func (s *Store) HideCopies(ctx context.Context, sources []string) error {
+	if len(sources) == 0 {
+		return nil
+	}
+	return s.exec(ctx,
+		`CREATE TABLE copies AS SELECT source_key, "position" FROM all_records WHERE `+inSources(sources)+`
+		 QUALIFY row_number() OVER (PARTITION BY fingerprint ORDER BY source_key, "position") > 1`,
+		`CREATE OR REPLACE VIEW records AS FROM all_records ANTI JOIN copies USING (source_key, "position")`)
+}
+
+func inSources(paths []string) string {
+	keys := make([]int64, len(paths))
+	for i, path := range paths {
+		keys[i] = int64(record.SourceKey(path))
+	}
+	return inNumbers("source_key", keys)
+}
+
+func inNumbers(column string, numbers []int64) string {
+	if len(numbers) == 0 {
+		return "false"
+	}
+	return column + " IN (" + strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ",") + ")"
+}

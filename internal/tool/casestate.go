@@ -1,0 +1,58 @@
+package tool
+
+import (
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+)
+
+// caseState is how far the case has come.
+type caseState struct {
+	Status         string  `json:"status"`
+	Confidence     float64 `json:"confidence"`
+	OpenLeads      int     `json:"open_leads"`
+	Contradictions int     `json:"open_contradictions"`
+	Findings       int     `json:"findings"`
+}
+
+func (c *call) caseSummary(opening string) summary {
+	progress := c.ledger.Progress(c.Catalogue)
+	state := &caseState{progress.Status, progress.Confidence, progress.Unhandled, len(c.ledger.Open()), len(c.ledger.Findings())}
+	s := say("%sThe case is %s: %s, %s of medium or above open, %s open.", opening, state.Status, record.Counted(state.Findings, "finding"),
+		record.Counted(state.OpenLeads, "lead"), record.Counted(state.Contradictions, "contradiction"))
+	s.Case = state
+	return s
+}
+
+// caseItem is one entry of the ledger; a finding is shown in short.
+type caseItem struct {
+	ID            string                `json:"id"`
+	Contradiction *ledger.Contradiction `json:"contradiction,omitempty"`
+	Hypothesis    *ledger.Hypothesis    `json:"hypothesis,omitempty"`
+	Dismissal     *ledger.Dismissal     `json:"dismissal,omitempty"`
+	Finding       *findingItem          `json:"finding,omitempty"`
+}
+
+type findingItem struct {
+	Title        string       `json:"title"`
+	Severity     record.Level `json:"severity"`
+	HypothesisID string       `json:"hypothesis_id,omitempty"`
+}
+
+var getCase = define("get_case", `Says where the case stands: its status and confidence, then its contradictions, hypotheses, dismissed leads and findings.
+	While a contradiction is open the case is blocked and no finding is shown.`, nil,
+	func(c *call, _ *Paged) (*page, error) {
+		var items []caseItem
+		for _, contradiction := range c.ledger.Contradictions {
+			items = append(items, caseItem{ID: contradiction.ID, Contradiction: contradiction})
+		}
+		for _, h := range c.ledger.Hypotheses {
+			items = append(items, caseItem{ID: h.ID, Hypothesis: h})
+		}
+		for _, d := range c.ledger.Dismissals {
+			items = append(items, caseItem{ID: d.LeadID, Dismissal: d})
+		}
+		for _, f := range c.ledger.Findings() {
+			items = append(items, caseItem{ID: f.ID, Finding: &findingItem{cut(f.Title, shownValue), f.Severity, f.HypothesisID}})
+		}
+		return pageOf(c, c.caseSummary(""), items, asIs), nil
+	})

@@ -1,0 +1,195 @@
+package tool
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"dart-agent/internal/audit"
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/ingest"
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+	"dart-agent/internal/sigma"
+)
+
+const progressInterval = 100 * time.Millisecond
+
+// Config says which evidence and case a dispatcher serves.
+type Config struct {
+	Evidence *evidence.Root
+	// Dir is the case folder, as an absolute path.
+	Dir     string
+	Key     ed25519.PrivateKey
+	Rules   []sigma.Folder
+	Options ingest.Options
+	Zones   map[string]record.Zone
+}
+
+// Dispatcher is the only way to a tool. It is safe for concurrent use.
+type Dispatcher struct {
+	Config
+	log *audit.Log
+	// replay is used only within log.Update.
+	replay ledger.Replay
+
+	stopIndexing context.CancelFunc
+	read, toRead atomic.Int64
+	ready        chan struct{} // closed once index or indexErr is set
+	index        *index
+	indexErr     error
+}
+
+// Open verifies the case, or creates it, and starts indexing in the background.
+func Open(ctx context.Context, config Config) (*Dispatcher, error) {
+	log, err := audit.Open(config.Dir, config.Key)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dispatcher{Config: config, log: log, replay: ledger.Replay{Dir: config.Dir}, ready: make(chan struct{})}
+	ctx, d.stopIndexing = context.WithCancel(ctx)
+	d.Options.Progress = func(done, total int64) { d.toRead.Store(total); d.read.Store(done) }
+	go func() {
+		defer close(d.ready)
+		defer recoverTo(&d.indexErr)
+		d.index, d.indexErr = d.buildIndex(ctx)
+	}()
+	return d, nil
+}
+
+// Close stops any indexing and releases the case.
+func (d *Dispatcher) Close() error {
+	d.stopIndexing()
+	<-d.ready
+	return errors.Join(d.index.close(), d.log.Close())
+}
+
+// Request is one call.
+type Request struct {
+	Name      string
+	Arguments json.RawMessage
+	Iteration int
+	// Progress, if set, hears how much of the evidence has been read while the call waits for the index.
+	Progress func(done, total int64)
+}
+
+// Call runs a tool and returns its result as JSON. Whatever happens is in the
+// audit chain before Call returns; if that fails, the result is withheld.
+func (d *Dispatcher) Call(ctx context.Context, request Request) (json.RawMessage, *Error) {
+	if text := bytes.TrimSpace(request.Arguments); len(text) == 0 || string(text) == "null" {
+		request.Arguments = json.RawMessage("{}")
+	}
+	c, err := d.prepare(ctx, request)
+	var answer *page
+	if err == nil && !c.tool.Writes {
+		// Reading can take long, so it does not hold the chain.
+		if err = d.log.Update(c.catchUp); err == nil {
+			answer, err = c.run()
+		}
+	}
+	var result []byte
+	var refusal *Error
+	auditErr := d.log.Update(func(tx *audit.Tx) error {
+		if err == nil {
+			err = c.catchUp(tx)
+		}
+		if err == nil && c.tool.Writes {
+			answer, err = c.run()
+		}
+		if err == nil {
+			result, err = c.render(tx.NextID(), answer)
+		}
+		entry := audit.Entry{Iteration: request.Iteration, ToolName: request.Name, Inputs: request.Arguments, Outcome: ledger.OK}
+		if err != nil {
+			refusal = classify(err)
+			refusal.AuditID, entry.Outcome = tx.NextID(), refusal.Class
+			result = encode(refusal)
+		}
+		_, appendErr := tx.Append(entry, result)
+		return appendErr
+	})
+	if auditErr != nil {
+		return nil, failure(AuditFailed, "the result is withheld because the call could not be audited: %v", auditErr)
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	return result, nil
+}
+
+// prepare refuses what it can before it waits for the index.
+func (d *Dispatcher) prepare(ctx context.Context, request Request) (c *call, err error) {
+	defer recoverTo(&err)
+	c = &call{ctx: ctx, dispatcher: d, tool: Find(request.Name)}
+	if c.tool == nil {
+		return nil, failure(ToolNotFound, "there is no tool %q", record.Shorten(request.Name, 200))
+	}
+	if c.arguments, err = c.tool.decode(request.Arguments); err != nil {
+		return nil, err
+	}
+	if err := d.confinePaths(c.arguments); err != nil {
+		return nil, err
+	}
+	if err := d.waitForIndex(ctx, request.Progress); err != nil {
+		return nil, err
+	}
+	c.index = d.index
+	return c, c.readCommonArguments(request.Arguments)
+}
+
+func (d *Dispatcher) confinePaths(arguments any) error {
+	var paths []*evidencePath
+	for field, value := range reflect.ValueOf(arguments).Elem().Fields() {
+		switch field.Type {
+		case reflect.TypeFor[evidencePath]():
+			paths = append(paths, value.Addr().Interface().(*evidencePath))
+		case reflect.TypeFor[[]evidencePath]():
+			for i := range value.Len() {
+				paths = append(paths, value.Index(i).Addr().Interface().(*evidencePath))
+			}
+		}
+	}
+	for _, path := range paths {
+		if *path != "" {
+			confined, err := d.Evidence.Confine(string(*path))
+			if err != nil {
+				return err
+			}
+			*path = evidencePath(confined)
+		}
+	}
+	return nil
+}
+
+func (d *Dispatcher) waitForIndex(ctx context.Context, progress func(done, total int64)) error {
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	for reported := int64(0); ; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-d.ready:
+			if d.indexErr == nil || errors.Is(d.indexErr, context.Canceled) {
+				return cmp.Or(d.indexErr, ctx.Err())
+			}
+			return failure(IndexFailed, "%v", d.indexErr)
+		case <-ticker.C:
+			if done := d.read.Load(); progress != nil && done > reported {
+				reported = done
+				progress(done, d.toRead.Load())
+			}
+		}
+	}
+}
+
+func recoverTo(err *error) {
+	if fault := recover(); fault != nil {
+		*err = failure(InternalError, "a fault in this program: %v", fault)
+	}
+}

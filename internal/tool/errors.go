@@ -1,0 +1,66 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+// The classes of error. A failed call's class is its outcome in the audit chain.
+const (
+	ToolNotFound     = "ToolNotFound"
+	InvalidArguments = "InvalidArguments"
+	PathRefused      = "PathRefused"
+	SourceNotFound   = "SourceNotFound"
+	FindingRefused   = "FindingRefused"
+	IndexFailed      = "IndexFailed"
+	AuditFailed      = "AuditFailed"
+	Cancelled        = "Cancelled"
+	InternalError    = "InternalError"
+)
+
+const maxErrorText = 4000
+
+// Error is why a call gave no result.
+type Error struct {
+	Class   string `json:"error"`
+	Message string `json:"message"`
+	// AuditID is empty only if the entry could not be written.
+	AuditID string `json:"audit_id"`
+}
+
+func (e *Error) Error() string {
+	if e.AuditID == "" {
+		return e.Class + ": " + e.Message
+	}
+	return e.Class + ": " + e.Message + " (" + e.AuditID + ")"
+}
+
+func failure(class, format string, args ...any) *Error {
+	return &Error{Class: class, Message: record.Visible(record.Shorten(fmt.Sprintf(format, args...), maxErrorText))}
+}
+
+func invalid(format string, args ...any) error { return failure(InvalidArguments, format, args...) }
+
+func classify(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return new(*known)
+	}
+	class := InternalError
+	switch _, refused := errors.AsType[ledger.Refusal](err); {
+	case refused:
+		class = FindingRefused
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		class = Cancelled
+	case errors.Is(err, evidence.ErrPathRefused):
+		class = PathRefused
+	case errors.Is(err, store.ErrBadQuery):
+		class = InvalidArguments
+	}
+	return failure(class, "%v", err)
+}

@@ -1,0 +1,86 @@
+package tool
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"dart-agent/internal/analysis"
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+type analyzeEventLogsArguments struct {
+	EventIDs []uint16     `json:"event_ids,omitempty"`
+	Channel  string       `json:"channel,omitempty" jsonschema:"a log's name, or a part of it such as Sysmon"`
+	Path     evidencePath `json:"path,omitempty" jsonschema:"a file, folder or bare file name within the evidence"`
+	Scoped
+}
+
+type eventItem struct {
+	recordItem
+	Rules  []matchedRule `json:"detections,omitempty"`
+	Script *scriptItem   `json:"whole_script,omitempty"`
+}
+
+type scriptItem struct {
+	Text         string      `json:"text"`
+	Decoded      string      `json:"decoded,omitempty"`
+	RecordIDs    []record.ID `json:"record_ids"`
+	MissingParts int         `json:"missing_parts,omitempty"`
+}
+
+var analyzeEventLogs = define("analyze_event_logs", `Lists Windows events in time order with the rules that each matched. A PowerShell block that was split over several events
+	is put together at its first part, and Base64 is decoded. An event id means something only together with its provider.`, nil,
+	func(c *call, a *analyzeEventLogsArguments) (_ *page, err error) {
+		q := c.scope
+		if q.Sources, err = c.sources(a.Path); err != nil {
+			return nil, err
+		}
+		if a.Channel != "" {
+			q = q.Where(c.channelFilter(a.Channel))
+		}
+		if len(a.EventIDs) > 0 {
+			var ids []string
+			for _, id := range a.EventIDs {
+				ids = append(ids, strconv.Itoa(int(id)))
+			}
+			q = q.Where(store.Is(record.EventID, ids...))
+		}
+		p, records, err := c.recordPage(q, false, "event", "host", "channel", "event_id")
+		if err != nil {
+			return nil, err
+		}
+		var ids []record.ID
+		for _, r := range records {
+			ids = append(ids, r.ID)
+		}
+		rules, err := c.matchedRules(ids)
+		for _, r := range records {
+			item := eventItem{recordItem: c.recordItem(r), Rules: rules[r.ID]}
+			if err == nil && r.Field("MessageNumber") == "1" {
+				item.Script, err = c.scriptItem(r)
+			}
+			p.items = append(p.items, item)
+		}
+		return p, err
+	})
+
+// channelFilter takes a whole name as such, so that Security does not bring in Security-Mitigations.
+func (c *call) channelFilter(name string) store.Filter {
+	for _, host := range c.Hosts {
+		if slices.ContainsFunc(host.Logs, func(log record.Log) bool { return strings.EqualFold(log.Name, name) }) {
+			return store.Is(record.Channel, name)
+		}
+	}
+	return store.Filter{Field: record.Channel.String(), Operator: store.Contains, Values: []string{name}}
+}
+
+func (c *call) scriptItem(r *record.Record) (*scriptItem, error) {
+	const shownScript = 1500
+	script, err := analysis.WholeScript(c.ctx, c.Store, r)
+	if script == nil {
+		return nil, err
+	}
+	return &scriptItem{cut(script.Text, shownScript), cut(record.Decoded(script.Text), shownValue), first(script.Parts, 10), script.Missing}, nil
+}

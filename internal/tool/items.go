@@ -1,0 +1,173 @@
+package tool
+
+import (
+	"cmp"
+	"slices"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+// How much of a record a page shows. get_records shows all of it.
+const (
+	shownValue  = 300
+	shownField  = 120
+	shownFields = 12
+)
+
+// recordItem is a record in short.
+type recordItem struct {
+	ID              record.ID         `json:"id"`
+	Time            record.Time       `json:"time"`
+	TimeImplausible bool              `json:"time_implausible,omitempty"`
+	Host            string            `json:"host"`
+	Kind            record.Kind       `json:"kind"`
+	Source          string            `json:"source"`
+	Columns         record.Columns    `json:"columns"`
+	Decoded         string            `json:"decoded,omitempty"`
+	Fields          map[string]string `json:"fields,omitempty"`
+	Codes           codes             `json:"codes,omitempty"`
+}
+
+// codes gives the meanings of the codes in an item, which itself stays as logged so that it can be quoted.
+type codes map[string]string
+
+func (c codes) explain(value string) {
+	if meaning := record.CodeMeaning(value); meaning != "" {
+		c[value] = meaning
+	}
+}
+
+// recordItem shows the source's own fields only where the columns say little.
+func (c *call) recordItem(r *record.Record) recordItem {
+	item := recordItem{
+		ID: r.ID, Time: r.Time, TimeImplausible: !r.Time.Plausible(), Host: cut(c.Store.HostName(r.Host), shownField), Kind: r.Kind,
+		Source: cut(r.Source, shownValue), Columns: shownColumns(r.Columns), Decoded: cut(record.Decoded(r.Columns[record.CommandLine]), shownValue),
+	}
+	item.Codes = codes{}
+	item.Codes.explain(r.Columns[record.Detail])
+	if r.Kind == record.Event {
+		item.Columns[record.Provider], item.Fields = cut(r.Columns[record.Provider], shownField), map[string]string{}
+		for i, value := range r.Values {
+			if i >= r.Layout.Envelope && value != "" && value != "-" && len(item.Fields) < shownFields && !slices.Contains(r.Columns[record.User:], value) {
+				item.Fields[cut(r.Layout.Names[i], shownField)] = cut(value, shownField)
+				item.Codes.explain(value)
+			}
+		}
+	}
+	return item
+}
+
+// shownColumns leaves out what only links records to each other.
+func shownColumns(columns record.Columns) record.Columns {
+	for i, value := range columns {
+		columns[i] = cut(value, shownValue)
+	}
+	for _, hidden := range []record.Column{record.Provider, record.ProcessGUID, record.ParentGUID, record.Hash} {
+		columns[hidden] = ""
+	}
+	return columns
+}
+
+// recordPage fetches the page of a query's records that the cursor asks for.
+// The caller adds an item for each.
+func (c *call) recordPage(q store.Query, newestFirst bool, noun string, topOf ...string) (p *page, records []*record.Record, err error) {
+	p = &page{sources: q.Sources, positions: []store.Position{}}
+	if p.summary, p.total, err = c.survey(q, noun, topOf...); err != nil || p.total == 0 {
+		return p, nil, err
+	}
+	// No record's item is smaller than this, so more would not fit.
+	const smallestItem = 200
+	paging := store.Paging{After: c.start.After, Limit: min(c.limit, c.byteBudget/smallestItem), NewestFirst: newestFirst}
+	records, err = c.Store.Page(c.ctx, q, paging)
+	for _, r := range records {
+		p.positions = append(p.positions, store.Position{Time: r.Time, ID: r.ID})
+	}
+	return p, records, err
+}
+
+// matchedRule is a rule that a record matched.
+type matchedRule struct {
+	Title  string       `json:"title"`
+	Level  record.Level `json:"level"`
+	Author string       `json:"author"`
+}
+
+// matchedRules returns the strongest few rules that each record matched.
+func (c *call) matchedRules(ids []record.ID) (map[record.ID][]matchedRule, error) {
+	const maxShown = 3
+	indexes, err := c.Store.RulesOf(c.ctx, ids)
+	matched := map[record.ID][]matchedRule{}
+	for id, list := range indexes {
+		var rules []matchedRule
+		for _, i := range list {
+			if rule := c.rules.Rules[i]; !rule.Silent {
+				rules = append(rules, matchedRule{cut(rule.Title, shownField), rule.Level, cut(rule.Author, shownField)})
+			}
+		}
+		slices.SortStableFunc(rules, func(a, b matchedRule) int { return cmp.Compare(b.Level, a.Level) })
+		matched[id] = first(rules, maxShown)
+	}
+	return matched, err
+}
+
+// detectionItem is a detection in short.
+type detectionItem struct {
+	ID         string         `json:"id"`
+	Title      string         `json:"title"`
+	Level      record.Level   `json:"level"`
+	Author     string         `json:"author"`
+	Techniques []string       `json:"techniques,omitempty"`
+	Host       string         `json:"host"`
+	Count      int            `json:"count"`
+	First      record.Time    `json:"first_seen"`
+	Last       record.Time    `json:"last_seen"`
+	LeadID     string         `json:"lead_id,omitempty"`
+	Sources    []string       `json:"sources"`
+	RecordIDs  []record.ID    `json:"record_ids"`
+	Columns    record.Columns `json:"columns"`
+	Decoded    string         `json:"decoded,omitempty"`
+	Mixed      bool           `json:"mixed,omitempty"`
+}
+
+func (c *call) detectionItem(d *record.Detection) any {
+	columns := d.Samples[0].Columns
+	item := detectionItem{
+		ID: d.ID, Title: cut(d.Title, shownValue), Level: d.Level, Author: cut(d.Author, shownField), Techniques: first(d.Techniques, 5),
+		Host: cut(d.Host, shownField), Count: d.Count, First: d.First, Last: d.Last, Sources: first(d.Sources, 3), Mixed: d.Mixed,
+		Columns: shownColumns(columns), Decoded: cut(record.Decoded(columns[record.CommandLine]), shownValue),
+	}
+	if lead := c.LeadOf(d.ID); lead != nil {
+		item.LeadID = lead.ID
+	}
+	for _, s := range d.Samples {
+		item.RecordIDs = append(item.RecordIDs, s.ID)
+	}
+	return item
+}
+
+// detections returns those in scope that are wanted: the most severe first, then in time order.
+func (c *call) detections(wanted func(*record.Detection) bool) (found []*record.Detection) {
+	for i := range c.Detections {
+		if d := &c.Detections[i]; c.inScope(d.Host, d.First, d.Last) && wanted(d) {
+			found = append(found, d)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *record.Detection) int { return cmp.Compare(b.Level, a.Level) })
+	return found
+}
+
+func summariseDetections(detections []*record.Detection) (summary, tally) {
+	counts := tally{}
+	for _, d := range detections {
+		counts.add("level", d.Level.String(), 1)
+		counts.add("host", d.Host, 1)
+		counts.add("title", d.Title, 1)
+	}
+	s := say("%s.", record.Counted(len(detections), "detection"))
+	if len(detections) > 0 {
+		top := detections[0]
+		s.Text += " The most severe is " + top.Level.String() + ": " + cut(top.Title, shownField) + "."
+	}
+	return s.withTop(counts), counts
+}

@@ -1,0 +1,114 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+// The bounds of a page. A limit bounds the reply, never the scan.
+const (
+	defaultItems     = 50
+	defaultPageBytes = 8000
+	maxPageBytes     = 60000
+	maxNamedOpen     = 3
+)
+
+// page is a tool's answer from the cursor on, before it is cut to size.
+type page struct {
+	summary summary
+	total   int64
+	items   []any
+	// positions has one for each item, when the items are records in time order.
+	positions []store.Position
+	// sources are those consulted; nil for all.
+	sources []string
+}
+
+// pageOf takes the part of a list that the cursor and the limit ask for.
+func pageOf[T any](c *call, s summary, list []T, item func(T) any) *page {
+	p := &page{summary: s, total: int64(len(list))}
+	list = list[min(c.start.Offset, len(list)):]
+	for _, entry := range list[:min(c.limit, len(list))] {
+		p.items = append(p.items, item(entry))
+	}
+	return p
+}
+
+func asIs[T any](entry T) any { return entry }
+
+// result is what every tool returns.
+type result struct {
+	AuditID        string                  `json:"audit_id"`
+	Summary        summary                 `json:"summary"`
+	Total          int64                   `json:"total"`
+	Items          []json.RawMessage       `json:"items"`
+	NextCursor     string                  `json:"next_cursor"`
+	Coverage       coverage                `json:"coverage"`
+	Contradictions []*ledger.Contradiction `json:"contradictions,omitempty"`
+}
+
+// render takes as many items as fit, and always one, so that paging gets on.
+func (c *call) render(auditID string, p *page) ([]byte, error) {
+	const cursorRoom = 200
+	open := c.ledger.Open()
+	r := result{
+		AuditID: auditID, Summary: p.summary, Total: p.total, Items: []json.RawMessage{},
+		Coverage: c.coverage(p.sources), Contradictions: open[:min(len(open), maxNamedOpen)],
+	}
+	size := len(encode(r)) + cursorRoom
+	for _, item := range p.items {
+		text := encode(item)
+		// The ledger is rebuilt from a writing tool's items, so none may be cut.
+		if size += len(text) + 1; size > c.byteBudget && len(r.Items) > 0 && !c.tool.Writes {
+			break
+		}
+		r.Items = append(r.Items, text)
+	}
+	if next, taken := c.start, len(r.Items); taken > 0 && int64(next.Offset+taken) < p.total {
+		if next.Offset += taken; p.positions != nil {
+			next.After = &p.positions[taken-1]
+		}
+		r.NextCursor = next.String()
+	}
+	text := encode(r)
+	if len(text) > maxPageBytes {
+		return nil, invalid("the result would be %d bytes, and %d is the most; ask for or cite less", len(text), maxPageBytes)
+	}
+	return text, nil
+}
+
+// encode writes compact JSON in which hidden characters are escaped.
+func encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // results are plain data
+	}
+	return []byte(record.Visible(string(bytes.TrimSuffix(text.Bytes(), []byte("\n")))))
+}
+
+// fit returns the longest start of s that takes at most size bytes in JSON.
+func fit(s string, size int) string {
+	for s = record.Clip(s, size); ; s = record.Clip(s, len(s)*7/8) {
+		if len(record.AppendJSONString(nil, s)) <= size+2 {
+			return s
+		}
+	}
+}
+
+// cut shortens a long value, with a mark. get_records has the rest.
+func cut(s string, size int) string {
+	if kept := fit(s, size); len(kept) < len(s) {
+		return fmt.Sprintf("%s…[+%d bytes]", kept, len(s)-len(kept))
+	}
+	return s
+}
+
+func first[T any](list []T, n int) []T { return slices.Clip(list[:min(len(list), n)]) }

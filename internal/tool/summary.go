@@ -1,0 +1,123 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+	"dart-agent/internal/store"
+)
+
+const (
+	maxTopValues = 5
+	maxTopText   = 80
+)
+
+// summary covers all the matches, not only the page.
+type summary struct {
+	Text string `json:"text"`
+	// Top has the commonest values of a few fields, with their counts.
+	Top map[string]map[string]int64 `json:"top,omitempty"`
+	// Case is set by the tools that report on or change the case.
+	Case *caseState `json:"case,omitempty"`
+}
+
+func say(format string, args ...any) summary { return summary{Text: fmt.Sprintf(format, args...)} }
+
+// tally counts the values of some fields.
+type tally map[string]map[string]int64
+
+func (t tally) add(field, value string, count int64) {
+	if value == "" {
+		return
+	}
+	if t[field] == nil {
+		t[field] = map[string]int64{}
+	}
+	t[field][cut(value, maxTopText)] += count
+}
+
+func (s summary) withTop(t tally) summary {
+	s.Top = map[string]map[string]int64{}
+	for field, counts := range t {
+		s.Top[field] = map[string]int64{}
+		values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b)) })
+		for _, value := range first(values, maxTopValues) {
+			s.Top[field][value] = counts[value]
+		}
+	}
+	return s
+}
+
+// survey counts a query's records and the values of some columns that have few of them.
+func (c *call) survey(q store.Query, noun string, columns ...string) (s summary, total int64, err error) {
+	groups, err := c.Store.Count(c.ctx, q, store.Grouping{By: columns})
+	counts := tally{}
+	var span []record.Time
+	for _, g := range groups.List {
+		for i, column := range columns {
+			counts.add(column, g.Values[i], g.Count)
+		}
+		span = append(span, g.First, g.Last)
+	}
+	s = say("%s", record.Counted(groups.Records, noun))
+	if span = slices.DeleteFunc(span, func(t record.Time) bool { return !t.Plausible() }); len(span) > 0 {
+		s.Text += fmt.Sprintf(" from %s to %s", slices.Min(span).Short(), slices.Max(span).Short())
+	}
+	s.Text += "."
+	return s.withTop(counts), groups.Records, err
+}
+
+// coverage tells "nothing found" from "could not look".
+type coverage struct {
+	Consulted int `json:"sources_consulted"`
+	// Absent names the logs that the tool relies on and some host lacks.
+	Absent []string `json:"absent,omitempty"`
+	// Unreadable names a few of the sources that were not read in full.
+	Unreadable      []string `json:"unreadable,omitempty"`
+	UnreadableCount int      `json:"unreadable_count,omitempty"`
+	Unrecognised    int      `json:"unrecognised_count,omitempty"`
+}
+
+func (c *call) coverage(only []string) (cover coverage) {
+	const maxNamed = 3
+	chosen := map[string]bool{}
+	for _, path := range only {
+		chosen[path] = true
+	}
+	onHost := func(logged string) bool { return c.Store.HostName(logged) == c.scope.Host }
+	for _, source := range c.Sources {
+		if only != nil && !chosen[source.Path] || c.scope.Host != "" && source.Hosts != nil && !slices.ContainsFunc(source.Hosts, onHost) {
+			continue
+		}
+		switch source.Status {
+		case record.Unrecognised:
+			cover.Unrecognised += max(source.Files, 1)
+		case record.Partial, record.Failed:
+			if cover.UnreadableCount++; cover.UnreadableCount <= maxNamed {
+				cover.Unreadable = append(cover.Unreadable, cut(source.Path, 150)+" ("+string(source.Status)+")")
+			}
+		}
+		if source.Status == record.Parsed || source.Status == record.Partial {
+			cover.Consulted++
+		}
+	}
+	for _, log := range c.tool.logs {
+		var lacking []string
+		for _, host := range c.hostsInScope() {
+			if !slices.ContainsFunc(host.Logs, func(l record.Log) bool { return l.Name == log && c.scope.Period.Overlaps(l.First, l.Last) }) {
+				lacking = append(lacking, host.Name)
+			}
+		}
+		if len(lacking) > maxNamed {
+			lacking = []string{record.Counted(len(lacking), "host")}
+		}
+		if lacking != nil {
+			cover.Absent = append(cover.Absent, strings.TrimPrefix(log, "Microsoft-Windows-")+" on "+cut(strings.Join(lacking, ", "), 150))
+		}
+	}
+	return cover
+}

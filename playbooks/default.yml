@@ -1,0 +1,140 @@
+# Each phase is one iteration. docs/playbooks.md describes the format.
+name: default
+phases:
+  - name: scope
+    goal: Learn which hosts and dates the evidence covers, what was not read, and where to look first.
+    steps:
+      - tool: list_evidence
+      - tool: get_coverage
+      - id: leads
+        tool: list_leads
+        args: {min_severity: medium}
+        all_pages: true
+      # A run that was cut short may have written up only a part of a lead.
+      - id: begun
+        tool: list_leads
+        each: leads
+        when: {status: [in_finding]}
+        args: {lead_id: $id, steps: true}
+        all_pages: true
+      - &write-up
+        tool: record_finding
+        each: begun
+        when: {finding_id: absent, severity: [medium, high, critical], lead_status: [open, in_finding]}
+        args:
+          title: $title
+          narrative: $narrative
+          severity: $severity
+          techniques: $techniques
+          hypothesis_id: $hypothesis_id
+          citations: $cite.detection_ids
+      # A low step belongs in the account when it changed something or moved on.
+      - &write-up-context
+        <<: *write-up
+        when:
+          finding_id: absent
+          severity: [low]
+          lead_status: [open, in_finding]
+          tactics: [initial-access, persistence, privilege-escalation, lateral-movement, command-and-control, exfiltration]
+
+  - name: initial access
+    goal: Find how the intruder got in, as which account, and from where.
+    steps:
+      - tool: detect_brute_force_rdp
+      - tool: analyze_windows_logons
+        each: leads
+        when: {suggested_claim.kind: [entry], suggested_claim.account: present}
+        first: 3
+        args: {host: $suggested_claim.host, user: $suggested_claim.account, start: $first_seen, end: $last_seen}
+
+  - name: timeline
+    goal: Put the logs around the entry side by side.
+    steps:
+      - tool: correlate_timeline
+        each: leads
+        when: {suggested_claim.kind: [entry]}
+        first: 3
+        optional: true
+        args: {host: $suggested_claim.host, start: $first_seen, end: $last_seen}
+
+  - name: anomalies
+    goal: See every rule that matched, and which programs and services are rare.
+    steps:
+      - tool: match_sigma_rules
+        args: {min_level: medium}
+      - tool: count_records
+        args: {group_by: [kind, process, name], kinds: [process.start, service.install, task.create], rarest_first: true}
+
+  - name: hypotheses
+    goal: State what each lead suggests, as a claim that the evidence can contradict.
+    steps:
+      - id: hypotheses
+        tool: record_hypothesis
+        each: leads
+        when: {status: [open], hypothesis_id: absent}
+        args:
+          claim: $suggested_claim
+          statement: $suggested_statement
+          lead_ids: [$id]
+          citations: $cite.detection_ids
+
+  - name: kill chain
+    goal: Follow each tactic that a lead shows, in the period of the most severe such lead.
+    steps:
+      - {tool: detect_persistence, each: leads, when: {tactics: [persistence]}, first: 1, args: &lead-period {start: $first_seen, end: $last_seen}}
+      - {tool: detect_privilege_escalation, each: leads, when: {tactics: [privilege-escalation]}, first: 1, args: *lead-period}
+      - {tool: detect_defense_evasion, each: leads, when: {tactics: [stealth, defense-impairment]}, first: 1, args: *lead-period}
+      - {tool: detect_credential_access, each: leads, when: {tactics: [credential-access]}, first: 1, args: *lead-period}
+      - {tool: analyze_kerberos_events, each: leads, when: {tactics: [credential-access]}, first: 1, args: *lead-period}
+      - {tool: detect_discovery, each: leads, when: {tactics: [discovery]}, first: 1, args: *lead-period}
+      - {tool: detect_lateral_movement, each: leads, when: {tactics: [lateral-movement]}, first: 1, args: *lead-period}
+
+  - name: contradictions
+    goal: Read the records that conflict with a hypothesis, and revise it until none does.
+    repeat_while_blocked: true
+    steps:
+      - id: case
+        tool: get_case
+        all_pages: true
+      - tool: correlate_events
+        each: case
+        when: &open {contradiction.status: [UNRESOLVED]}
+        args: {hypothesis_id: $contradiction.hypothesis_id}
+      - tool: get_records
+        each: case
+        when: *open
+        args: {ids: $contradiction.record_ids}
+      - tool: resolve_contradiction
+        each: case
+        when: {<<: *open, contradiction.suggested_claim: present}
+        args:
+          id: $id
+          explanation: The cited records show the same intruder earlier, so the claim now starts with them.
+          revised_claim: $contradiction.suggested_claim
+          citations: $cite.contradiction.record_ids
+
+  - name: attribution
+    goal: Find every host and account that the intruder's addresses touched.
+    steps:
+      - tool: count_records
+        each: leads
+        when: {suggested_claim.address: present}
+        first: 3
+        args:
+          group_by: [host, user, kind]
+          filters: [{field: src_address, value: $suggested_claim.address}]
+
+  - name: recovery denial
+    goal: Check whether backups, shadow copies or services were attacked.
+    steps:
+      - tool: detect_ransomware_behavior
+
+  - name: findings
+    goal: Write one finding for each step of the intrusion, in time order.
+    steps:
+      - id: steps
+        tool: list_leads
+        args: {min_severity: medium, steps: true, limit: 200}
+        all_pages: true
+      - {<<: *write-up, each: steps}
+      - {<<: *write-up-context, each: steps}

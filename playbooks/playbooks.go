@@ -1,0 +1,9 @@
+// Package playbooks holds the built-in playbook.
+package playbooks
+
+import _ "embed" // for the directive below
+
+// Default is the playbook that runs unless --playbook names another.
+//
+//go:embed default.yml
+var Default []byte
