@@ -8,19 +8,21 @@ phases:
       - tool: get_coverage
       - id: leads
         tool: list_leads
-        args: {min_severity: medium}
+        args: {min_severity: medium, status: open, limit: 200}
         all_pages: true
       # A run that was cut short may have written up only a part of a lead.
-      - id: begun
+      - id: steps
         tool: list_leads
-        each: leads
-        when: {status: [in_finding]}
-        args: {lead_id: $id, steps: true}
+        args: {min_severity: medium, status: in_finding, steps: true, unwritten: true, limit: 200}
         all_pages: true
       - &write-up
         tool: record_finding
-        each: begun
-        when: {finding_id: absent, severity: [medium, high, critical], lead_status: [open, in_finding]}
+        each: steps
+        when: {lead_status: [open, in_finding], severity: [medium, high, critical]}
+        # A low step belongs in the account when it changed something or moved on.
+        or_when:
+          lead_status: [open, in_finding]
+          tactics: [initial-access, persistence, privilege-escalation, lateral-movement, command-and-control, exfiltration]
         args:
           title: $title
           narrative: $narrative
@@ -28,14 +30,6 @@ phases:
           techniques: $techniques
           hypothesis_id: $hypothesis_id
           citations: $cite.detection_ids
-      # A low step belongs in the account when it changed something or moved on.
-      - &write-up-context
-        <<: *write-up
-        when:
-          finding_id: absent
-          severity: [low]
-          lead_status: [open, in_finding]
-          tactics: [initial-access, persistence, privilege-escalation, lateral-movement, command-and-control, exfiltration]
 
   - name: initial access
     goal: Find how the intruder got in, as which account, and from where.
@@ -71,7 +65,7 @@ phases:
       - id: hypotheses
         tool: record_hypothesis
         each: leads
-        when: {status: [open], hypothesis_id: absent}
+        when: {hypothesis_id: absent}
         args:
           claim: $suggested_claim
           statement: $suggested_statement
@@ -134,7 +128,6 @@ phases:
     steps:
       - id: steps
         tool: list_leads
-        args: {min_severity: medium, steps: true, limit: 200}
+        args: {min_severity: medium, steps: true, unwritten: true, limit: 200}
         all_pages: true
-      - {<<: *write-up, each: steps}
-      - {<<: *write-up-context, each: steps}
+      - *write-up

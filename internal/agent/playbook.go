@@ -34,6 +34,7 @@ type step struct {
 	Args     map[string]any `yaml:"args"`
 	Each     string         `yaml:"each"`
 	When     map[string]any `yaml:"when"`
+	OrWhen   map[string]any `yaml:"or_when"`
 	First    int            `yaml:"first"`
 	AllPages bool           `yaml:"all_pages"`
 	Optional bool           `yaml:"optional"`
@@ -72,9 +73,11 @@ func (s step) check(tools, earlier []string) error {
 	case s.Each == "" && s.When != nil:
 		return fmt.Errorf("%s has a when but no each to apply it to", s.Tool)
 	}
-	for path, wanted := range s.When {
-		if _, isList := wanted.([]any); !isList && wanted != present && wanted != absent {
-			return fmt.Errorf("when %s: give a list of values, %s or %s", path, present, absent)
+	for _, conditions := range []map[string]any{s.When, s.OrWhen} {
+		for path, wanted := range conditions {
+			if _, isList := wanted.([]any); !isList && wanted != present && wanted != absent {
+				return fmt.Errorf("when %s: give a list of values, %s or %s", path, present, absent)
+			}
 		}
 	}
 	return nil
@@ -101,7 +104,7 @@ func (p *Playbook) Iterate(ctx context.Context, client *Client, last State) (str
 func (p *Playbook) run(ctx context.Context, client *Client, s step) error {
 	subjects := []item{{}}
 	if s.Each != "" {
-		subjects = slices.DeleteFunc(slices.Clone(p.items[s.Each]), func(it item) bool { return !it.meets(s.When) })
+		subjects = slices.DeleteFunc(slices.Clone(p.items[s.Each]), func(it item) bool { return !it.meets(s.When) && (s.OrWhen == nil || !it.meets(s.OrWhen)) })
 	}
 	if s.First > 0 {
 		subjects = subjects[:min(len(subjects), s.First)]

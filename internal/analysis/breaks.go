@@ -92,7 +92,7 @@ func (l *breakList) add(loggedHost string, b record.Break) {
 
 func (l *breakList) addCleared(r *record.Record) {
 	name := r.Columns[record.Name]
-	b := record.Break{Kind: record.BreakCleared, Log: name, End: r.Time, RecordIDs: []record.ID{r.ID}, Description: "the " + name + " log was cleared"}
+	b := record.Break{Kind: record.BreakCleared, Log: name, End: r.Time, RecordIDs: []record.ID{r.ID}, Description: "the " + cmp.Or(name, "event") + " log was cleared"}
 	// Clearing erases everything before it, unless a copy of the log survives.
 	if slices.ContainsFunc(l.hosts[l.st.HostName(r.Host)].Logs, func(log record.Log) bool {
 		return log.Name == name && log.First < r.Time-record.Minute

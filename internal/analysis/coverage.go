@@ -104,7 +104,7 @@ func earlier(a, b record.Time) record.Time {
 func idleRules(host *record.Host, in Inputs) map[string]int {
 	idle := map[string]int{}
 	for i, rule := range in.Rules.Rules {
-		tried := func(alias string) bool { return in.Tried[alias] != nil && in.Tried[alias][i] }
+		tried := func(alias string) bool { return in.Tried[alias] != nil && in.Tried[alias].Bit(i) == 1 }
 		if !rule.IsCorrelation() && !slices.ContainsFunc(host.Aliases, tried) {
 			source := rule.LogSource()
 			if !rule.Readable() {

@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"dart-agent/internal/record"
@@ -18,8 +19,8 @@ const Version = 1
 type Inputs struct {
 	Sources []record.Source
 	Rules   *sigma.Set
-	// Tried tells, for each host as logged, which rules could have fired.
-	Tried map[string][]bool
+	// Tried tells, for each host as logged, which rules could have fired: a bit for each.
+	Tried map[string]*big.Int
 	// Zones override the evidence. Keys are record.ShortHost names, or "" for all other hosts.
 	Zones map[string]record.Zone
 }

@@ -94,8 +94,8 @@ func lookup(chain []audit.Entry, args []string) error {
 }
 
 func trace(chain []audit.Entry, args []string) error {
-	replay := &ledger.Replay{Dir: args[0]}
-	if err := replay.CatchUp(chain); err != nil {
+	replay, err := ledger.Rebuild(args[0], chain)
+	if err != nil {
 		return err
 	}
 	return report.Trace(os.Stdout, replay, chain, args[1])

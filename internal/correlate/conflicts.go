@@ -59,12 +59,11 @@ func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflic
 		// Whoever had to guess the password was not using the account before.
 		guessed = guessed || d.HasTechnique("T1110") && hasAccount(d, claim.Account)
 	}
-	inLeads := e.detectionsOf(leadIDs)
 	var earlier []sighting
 	for i := range e.Detections {
 		d := &e.Detections[i]
 		byAccount := !guessed && hasAccount(d, claim.Account) && (d.Level >= record.High || claim.Start-d.Last <= accountMemory)
-		if d.Level < record.Medium || !inLeads[d.ID] && !byAccount && !hasAddress(d, claim.Address) {
+		if d.Level < record.Medium || !slices.Contains(leadIDs, e.LeadOf(d.ID).ID) && !byAccount && !hasAddress(d, claim.Address) {
 			continue
 		}
 		for _, s := range d.Samples {

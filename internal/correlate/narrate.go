@@ -33,16 +33,20 @@ func Narrate(detections []*record.Detection) (narrative string, cited []*record.
 		for i := range d.Samples {
 			s := &d.Samples[i]
 			text := sentence(s)
-			if seen[strings.ToLower(text)] {
+			if said, met := seen[strings.ToLower(text)]; met {
+				// Another log that says the same is cited too, since it corroborates.
+				used = used || said && len(cited) < maxCitedPerStep && !slices.ContainsFunc(cited, func(other *record.Detection) bool { return sameLog(other, d) })
 				continue
 			}
-			seen[strings.ToLower(text)] = true
+			key := strings.ToLower(text)
+			seen[key] = false
 			text += repeats(s)
 			length := len(strings.Fields(text)) + 2
 			if lines != nil && (words+length > narrativeWords || size+len(text) > narrativeBytes || len(cited) == maxCitedPerStep) {
 				untold++
 				continue
 			}
+			seen[key] = true
 			lines, words, size, used = append(lines, told{s.Time, text}), words+length, size+len(text), true
 		}
 		if used {
@@ -73,6 +77,10 @@ func inTellingOrder(detections []*record.Detection) []*record.Detection {
 	ordered := slices.Clone(detections)
 	slices.SortStableFunc(ordered, func(a, b *record.Detection) int { return cmp.Compare(turns[a], turns[b]) })
 	return ordered
+}
+
+func sameLog(a, b *record.Detection) bool {
+	return a.Samples[0].Columns[record.Channel] == b.Samples[0].Columns[record.Channel]
 }
 
 func repeats(s *record.Sample) string {

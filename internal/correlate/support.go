@@ -29,38 +29,27 @@ func (e Evidence) Support(t Test) (support []*record.Detection) {
 	if t.Claim.Kind == record.ClaimQuiet {
 		return nil
 	}
-	inLeads, cited := e.detectionsOf(t.LeadIDs), e.Behind(t.Cited)
-	for i := range e.Detections {
-		d := &e.Detections[i]
-		considered := inLeads[d.ID] || len(t.LeadIDs) == 0 && d.Level >= record.Low && involves(d, t.Claim)
-		if considered && fits(d, t.Claim) || slices.Contains(cited, d) {
+	support = e.Behind(t.Cited)
+	for _, d := range e.detectionsOf(t.LeadIDs) {
+		if fits(d, t.Claim) {
+			support = append(support, d)
+		}
+	}
+	for i := 0; len(t.LeadIDs) == 0 && i < len(e.Detections); i++ {
+		if d := &e.Detections[i]; d.Level >= record.Low && fits(d, t.Claim) && involves(d, t.Claim) {
 			support = append(support, d)
 		}
 	}
 	slices.SortFunc(support, byStrength)
-	return support
+	return slices.Compact(support)
 }
 
-// Behind returns the cited detections, and those that a cited record is a sample of.
-func (e Evidence) Behind(cited []string) (detections []*record.Detection) {
-	for _, text := range cited {
-		if id, err := record.ParseID(text); err == nil {
-			detections = append(detections, e.SampledBy(id)...)
-		} else if d := e.Detection(text); d != nil {
-			detections = append(detections, d)
-		}
-	}
-	return detections
-}
-
-func (e Evidence) detectionsOf(leadIDs []string) map[string]bool {
-	ids := map[string]bool{}
+func (e Evidence) detectionsOf(leadIDs []string) []*record.Detection {
+	var ids []string
 	for _, leadID := range leadIDs {
-		for _, id := range e.Lead(leadID).DetectionIDs() {
-			ids[id] = true
-		}
+		ids = append(ids, e.Lead(leadID).DetectionIDs()...)
 	}
-	return ids
+	return e.Behind(ids)
 }
 
 // fits reports whether a detection is on the claim's host and in its time.

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,8 +34,8 @@ const (
 type Indexed struct {
 	Files   store.Files
 	Sources []record.Source
-	// Tried tells, for each host as logged, which rules could have fired, by index.
-	Tried map[string][]bool
+	// Tried tells, for each host as logged, which rules could have fired: a bit for each.
+	Tried map[string]*big.Int
 	// Digest changes with the evidence, the options, the rules and the parsers.
 	Digest string
 }
@@ -42,7 +44,7 @@ type Indexed struct {
 type indexer struct {
 	scanner
 	dir      string
-	rules    *sigma.Set
+	rules    *sigma.Files
 	settings string
 	result   Indexed
 	inUse    map[string]bool
@@ -50,7 +52,7 @@ type indexer struct {
 
 // Index parses what the index in dir lacks, and drops what no longer belongs
 // in it. Only one process may do so at a time.
-func Index(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Options, dir string) (*Indexed, error) {
+func Index(ctx context.Context, root *evidence.Root, rules *sigma.Files, options Options, dir string) (*Indexed, error) {
 	inputs, skipped, err := survey(ctx, root)
 	if err != nil {
 		return nil, err
@@ -58,7 +60,7 @@ func Index(ctx context.Context, root *evidence.Root, rules *sigma.Set, options O
 	x := &indexer{
 		scanner: scanner{root: root, options: &options, meter: options.meter(inputs), hash: true},
 		dir:     dir, rules: rules, settings: settingsDigest(options), inUse: map[string]bool{},
-		result: Indexed{Files: store.Files{Dir: dir}, Tried: map[string][]bool{}},
+		result: Indexed{Files: store.Files{Dir: dir}, Tried: map[string]*big.Int{}},
 	}
 	if inputs, err = x.reuse(ctx, inputs); err != nil {
 		return nil, err
@@ -184,7 +186,7 @@ func (x *indexer) build(ctx context.Context, inputs []input, withRecords bool) e
 	for i := range writers {
 		part := "part-" + strconv.Itoa(i) + ".parquet"
 		writers[i] = &segmentWriter{
-			matcher: x.rules.NewMatcher(), withRecords: withRecords,
+			matcher: x.rules.Compile().NewMatcher(), withRecords: withRecords,
 			records: store.NewRecordWriter(filepath.Join(records.dir, part)), hits: store.NewHitWriter(filepath.Join(hits.dir, part)),
 		}
 		consumers[i] = writers[i]
@@ -220,12 +222,7 @@ func (x *indexer) use(records, hits *segment) {
 	x.result.Files.Records = append(x.result.Files.Records, records.paths()...)
 	x.result.Files.Hits = append(x.result.Files.Hits, hits.paths()...)
 	for host, bits := range hits.Tried {
-		if x.result.Tried[host] == nil {
-			x.result.Tried[host] = make([]bool, len(x.rules.Rules))
-		}
-		for rule := range x.result.Tried[host] {
-			x.result.Tried[host][rule] = x.result.Tried[host][rule] || bits.Bit(rule) == 1
-		}
+		x.result.Tried[host] = new(big.Int).Or(bits, cmp.Or(x.result.Tried[host], bits))
 	}
 }
 

@@ -25,8 +25,7 @@ func (r Refusal) Error() string { return strings.Join(r, "; ") }
 // Checker holds a caller's words against the chain and the evidence.
 type Checker struct {
 	*Replay
-	Catalogue *record.Catalogue
-	Fetch     func(context.Context, []record.ID) (map[record.ID]*record.Record, error)
+	Fetch func(context.Context, []record.ID) (map[record.ID]*record.Record, error)
 }
 
 // check is one use of a Checker.
@@ -52,19 +51,14 @@ func (c Checker) CheckReferences(ctx context.Context, references []Reference) er
 
 func (c Checker) resolve(ctx context.Context, references []Reference) (*check, error) {
 	k := &check{Checker: c, records: map[record.ID]*record.Record{}}
-	returned := map[string]map[string]bool{}
 	for _, ref := range references {
-		if returned[ref.AuditID] == nil {
-			ids, found, err := c.Returned(ref.AuditID)
-			if err != nil {
-				return nil, err
-			}
-			if returned[ref.AuditID] = ids; !found {
-				k.refuse("%q is not the audit id of a successful call on this evidence", ref.AuditID)
-				continue
-			}
+		returned, found, err := c.Returned(ref.AuditID)
+		if err != nil {
+			return nil, err
 		}
-		if !returned[ref.AuditID][ref.ID] {
+		if !found {
+			k.refuse("%q is not the audit id of a successful call on this evidence", ref.AuditID)
+		} else if !returned[ref.ID] {
 			k.refuse("%s did not return %q", ref.AuditID, ref.ID)
 		} else {
 			k.cite(ref)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -77,13 +78,11 @@ func (c Checker) checkDraft(draft Draft) (problems Refusal) {
 
 func (c *check) finding(draft Draft) *Finding {
 	f := &Finding{
-		ID: fmt.Sprintf("F-%03d", len(c.findings)+1), Title: draft.Title, Narrative: draft.Narrative, Severity: draft.Severity,
+		ID: fmt.Sprintf("F-%03d", len(c.findings.list)+1), Title: draft.Title, Narrative: draft.Narrative, Severity: draft.Severity,
 		HypothesisID: draft.HypothesisID, Tactics: []string{}, Techniques: append([]string{}, draft.Techniques...),
 	}
 	// Saying the same again, as a resumed run does, replaces the finding.
-	if same := find(c.findings, func(other *Finding) bool { return other.Title == f.Title && other.Narrative == f.Narrative }); same != nil {
-		f.ID = same.ID
-	}
+	f.ID = cmp.Or(c.told.findingSaying[[2]string{f.Title, f.Narrative}], f.ID)
 	var times []record.Time
 	detections := c.detections
 	for _, citation := range c.citations {

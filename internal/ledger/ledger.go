@@ -9,91 +9,117 @@ import (
 	"dart-agent/internal/record"
 )
 
-// Ledger is the state of a case. Entries are replaced, never changed in place.
+// Ledger is the state of a case. It is not safe for concurrent use. Its entries
+// are replaced, never changed, so one that has been handed out stays as it was.
 type Ledger struct {
-	Hypotheses     []*Hypothesis
-	Contradictions []*Contradiction
-	Dismissals     []*Dismissal
-	// findings includes those that are being withheld.
-	findings []*Finding
+	Catalogue *record.Catalogue
+
+	hypotheses     table[Hypothesis]
+	contradictions table[Contradiction]
+	dismissals     table[Dismissal]
+	findings       table[Finding] // including those being withheld
+	told           coverage
 }
 
-// With returns the ledger after some changes, and leaves l as it is.
-func (l Ledger) With(changes ...Change) Ledger {
-	for _, c := range changes {
-		l.Hypotheses = replace(l.Hypotheses, c.Hypothesis, func(h *Hypothesis) string { return h.ID })
-		l.Contradictions = replace(l.Contradictions, c.Contradiction, func(c *Contradiction) string { return c.ID })
-		l.Dismissals = replace(l.Dismissals, c.Dismissal, func(d *Dismissal) string { return d.LeadID })
-		l.findings = replace(l.findings, c.Finding, func(f *Finding) string { return f.ID })
-	}
-	return l
+// table keeps entries in the order of their first appearance.
+type table[T any] struct {
+	list   []*T
+	places map[string]int
 }
 
-func replace[T any](list []*T, entry *T, id func(*T) string) []*T {
-	if entry == nil {
-		return list
-	}
-	i := slices.IndexFunc(list, func(other *T) bool { return id(other) == id(entry) })
-	if i < 0 {
-		return append(slices.Clip(list), entry)
-	}
-	list = slices.Clone(list)
-	list[i] = entry
-	return list
-}
-
-func find[T any](list []*T, wanted func(*T) bool) *T {
-	if i := slices.IndexFunc(list, wanted); i >= 0 {
-		return list[i]
+func (t *table[T]) get(id string) *T {
+	if i, known := t.places[id]; known {
+		return t.list[i]
 	}
 	return nil
 }
 
-// Hypothesis returns nil for an unknown id.
-func (l Ledger) Hypothesis(id string) *Hypothesis {
-	return find(l.Hypotheses, func(h *Hypothesis) bool { return h.ID == id })
+// put returns the entry that was replaced, if any.
+func (t *table[T]) put(id string, entry *T) (replaced *T) {
+	if replaced = t.get(id); replaced != nil {
+		t.list[t.places[id]] = entry
+		return replaced
+	}
+	if t.places == nil {
+		t.places = map[string]int{}
+	}
+	t.places[id], t.list = len(t.list), append(t.list, entry)
+	return nil
 }
 
-// Contradiction returns nil for an unknown id.
-func (l Ledger) Contradiction(id string) *Contradiction {
-	return find(l.Contradictions, func(c *Contradiction) bool { return c.ID == id })
+func (t *table[T]) all() []*T { return append([]*T{}, t.list...) }
+
+// New returns an empty ledger about some evidence.
+func New(catalogue *record.Catalogue) *Ledger {
+	l := &Ledger{Catalogue: catalogue}
+	l.recount()
+	return l
 }
 
-// NextHypothesisID names a new hypothesis.
-func (l Ledger) NextHypothesisID() string { return fmt.Sprintf("H-%03d", len(l.Hypotheses)+1) }
-
-// Open returns the contradictions that block the case.
-func (l Ledger) Open() (open []*Contradiction) {
-	for _, c := range l.Contradictions {
-		if c.Status == Unresolved {
-			open = append(open, c)
+// Apply takes in changes. Applying one twice is harmless.
+func (l *Ledger) Apply(changes ...Change) {
+	for _, c := range changes {
+		switch {
+		case c.Hypothesis != nil:
+			if before := l.hypotheses.put(c.ID, c.Hypothesis); before != nil && before.Withdrawn != c.Hypothesis.Withdrawn {
+				l.recount()
+			}
+			l.noteHypothesis(c.Hypothesis)
+		case c.Contradiction != nil:
+			l.contradictions.put(c.ID, c.Contradiction)
+		case c.Dismissal != nil:
+			l.dismissals.put(c.ID, c.Dismissal)
+			delete(l.told.openLeads, c.ID)
+		case c.Finding != nil:
+			if before := l.findings.put(c.ID, c.Finding); before == nil {
+				l.noteFinding(c.Finding)
+			} else if before.HypothesisID != c.Finding.HypothesisID || !slices.Equal(before.CitedIDs(), c.Finding.CitedIDs()) {
+				l.recount()
+			}
 		}
 	}
-	return open
+}
+
+// Hypothesis returns nil for an unknown id.
+func (l *Ledger) Hypothesis(id string) *Hypothesis { return l.hypotheses.get(id) }
+
+// Contradiction returns nil for an unknown id.
+func (l *Ledger) Contradiction(id string) *Contradiction { return l.contradictions.get(id) }
+
+// Hypotheses lists them all, oldest first.
+func (l *Ledger) Hypotheses() []*Hypothesis { return l.hypotheses.all() }
+
+// Contradictions lists them all, open or not.
+func (l *Ledger) Contradictions() []*Contradiction { return l.contradictions.all() }
+
+// Dismissals lists the leads that were set aside.
+func (l *Ledger) Dismissals() []*Dismissal { return l.dismissals.all() }
+
+// NextHypothesisID names a new hypothesis.
+func (l *Ledger) NextHypothesisID() string { return fmt.Sprintf("H-%03d", len(l.hypotheses.list)+1) }
+
+// Open returns the contradictions that block the case.
+func (l *Ledger) Open() []*Contradiction {
+	return slices.DeleteFunc(l.Contradictions(), func(c *Contradiction) bool { return c.Status != Unresolved })
 }
 
 // Findings returns the findings that may be shown: none while a contradiction
 // is open, and none that rests on a withdrawn hypothesis.
-func (l Ledger) Findings() []*Finding {
+func (l *Ledger) Findings() []*Finding {
 	if len(l.Open()) > 0 {
 		return []*Finding{}
 	}
-	return l.standing()
+	return slices.DeleteFunc(l.findings.all(), l.fallen)
 }
 
-func (l Ledger) standing() []*Finding {
-	standing := []*Finding{}
-	for _, f := range l.findings {
-		if h := l.Hypothesis(f.HypothesisID); h == nil || !h.Withdrawn {
-			standing = append(standing, f)
-		}
-	}
-	return standing
+func (l *Ledger) fallen(f *Finding) bool {
+	h := l.Hypothesis(f.HypothesisID)
+	return h != nil && h.Withdrawn
 }
 
 // Reconcile brings a hypothesis's contradictions in line with the conflicts
 // that its checks now raise. Only a check that no longer fires closes one.
-func (l Ledger) Reconcile(h *Hypothesis, conflicts []record.Conflict, explanation string) (changes []Change) {
+func (l *Ledger) Reconcile(h *Hypothesis, conflicts []record.Conflict, explanation string) (changes []Change) {
 	for _, open := range l.Open() {
 		if open.HypothesisID != h.ID {
 			continue
@@ -114,7 +140,7 @@ func (l Ledger) Reconcile(h *Hypothesis, conflicts []record.Conflict, explanatio
 		return changes
 	}
 	for i, conflict := range conflicts {
-		id := fmt.Sprintf("C-%03d", len(l.Contradictions)+i+1)
+		id := fmt.Sprintf("C-%03d", len(l.contradictions.list)+i+1)
 		changes = append(changes, Change{ID: id, Contradiction: &Contradiction{ID: id, HypothesisID: h.ID, Status: Unresolved, Conflict: conflict}})
 	}
 	return changes

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"math"
-	"slices"
 
 	"dart-agent/internal/record"
 )
@@ -14,88 +13,116 @@ const (
 	Blocked    = "blocked"
 )
 
+// LeadStatus says what has been done with a lead.
+type LeadStatus string
+
 // The statuses of a lead.
 const (
-	LeadOpen      = "open"
-	LeadInFinding = "in_finding"
-	LeadDismissed = "dismissed"
+	LeadOpen      LeadStatus = "open"
+	LeadInFinding LeadStatus = "in_finding"
+	LeadDismissed LeadStatus = "dismissed"
 )
-
-// Enough is the confidence at which a case is complete.
-const Enough = 0.90
 
 // Progress is how far the work on a case has come.
 type Progress struct {
-	Status     string
-	Confidence float64
-	// Unhandled counts the leads of medium or above that are neither in a finding nor dismissed.
-	Unhandled int
-
-	ledger    Ledger
-	findingOf map[string]string // by detection id
+	Status     string  `json:"status"`
+	Confidence float64 `json:"confidence"`
+	// OpenLeads counts those of medium or above that are neither in a finding nor dismissed.
+	OpenLeads      int `json:"open_leads"`
+	Contradictions int `json:"open_contradictions"`
+	Findings       int `json:"findings"`
 }
 
-// LeadState is what has been done with a lead.
+// LeadState is what has been done with a lead, and by which entries.
 type LeadState struct {
-	Status       string   `json:"status"`
-	HypothesisID string   `json:"hypothesis_id,omitempty"`
-	FindingIDs   []string `json:"finding_ids,omitempty"`
-	Reason       string   `json:"dismissed_because,omitempty"`
+	Status       LeadStatus `json:"status"`
+	HypothesisID string     `json:"hypothesis_id,omitempty"`
+	FindingIDs   []string   `json:"finding_ids,omitempty"`
+	Reason       string     `json:"dismissed_because,omitempty"`
+}
+
+// coverage is which leads the standing entries deal with. It is kept up as
+// they come, since a large case asks for its progress thousands of times.
+type coverage struct {
+	seriousLeads, findings int
+	openLeads              map[string]bool
+	hypothesisOf           map[string]string // by lead id
+	findingOf              map[string]string // by detection id
+	findingSaying          map[[2]string]string
+}
+
+func (l *Ledger) recount() {
+	l.told = coverage{openLeads: map[string]bool{}, hypothesisOf: map[string]string{}, findingOf: map[string]string{}, findingSaying: map[[2]string]string{}}
+	for i := range l.Catalogue.Leads {
+		if lead := &l.Catalogue.Leads[i]; lead.Severity >= record.Medium {
+			if l.told.seriousLeads++; l.dismissals.get(lead.ID) == nil {
+				l.told.openLeads[lead.ID] = true
+			}
+		}
+	}
+	for _, h := range l.hypotheses.list {
+		l.noteHypothesis(h)
+	}
+	for _, f := range l.findings.list {
+		l.noteFinding(f)
+	}
+}
+
+func (l *Ledger) noteHypothesis(h *Hypothesis) {
+	for _, id := range h.LeadIDs {
+		if !h.Withdrawn {
+			l.told.hypothesisOf[id] = h.ID
+		}
+	}
+}
+
+func (l *Ledger) noteFinding(f *Finding) {
+	if l.told.findingSaying[[2]string{f.Title, f.Narrative}] = f.ID; l.fallen(f) {
+		return
+	}
+	l.told.findings++
+	for _, d := range l.Catalogue.Behind(f.CitedIDs()) {
+		if l.told.findingOf[d.ID] == "" {
+			l.told.findingOf[d.ID] = f.ID
+		}
+		// A lead is not dealt with by a finding on its harmless context alone.
+		if lead := l.Catalogue.LeadOf(d.ID); lead != nil && d.Level >= record.Medium {
+			delete(l.told.openLeads, lead.ID)
+		}
+	}
 }
 
 // Progress measures the ledger against the case's leads.
-func (l Ledger) Progress(c *record.Catalogue) Progress {
-	p := Progress{Status: Complete, Confidence: 1, ledger: l, findingOf: map[string]string{}}
-	for _, f := range slices.Backward(l.standing()) {
-		for _, citation := range f.Citations {
-			if p.findingOf[citation.DetectionID] = f.ID; citation.DetectionID == "" {
-				for _, d := range c.SampledBy(citation.RecordID) {
-					p.findingOf[d.ID] = f.ID
-				}
-			}
-		}
+func (l *Ledger) Progress() Progress {
+	p := Progress{Status: Complete, Confidence: 1, OpenLeads: len(l.told.openLeads), Contradictions: len(l.Open()), Findings: l.told.findings}
+	if p.OpenLeads > 0 {
+		p.Status, p.Confidence = Incomplete, 0.85*float64(l.told.seriousLeads-p.OpenLeads)/float64(l.told.seriousLeads)
 	}
-	serious := 0
-	for i := range c.Leads {
-		if lead := &c.Leads[i]; lead.Severity >= record.Medium {
-			if serious++; p.Lead(lead).Status == LeadOpen {
-				p.Unhandled++
-			}
-		}
-	}
-	if p.Unhandled > 0 {
-		p.Status, p.Confidence = Incomplete, 0.85*float64(serious-p.Unhandled)/float64(serious)
-	}
-	if len(l.Open()) > 0 {
-		p.Status, p.Confidence = Blocked, p.Confidence/2
+	if p.Contradictions > 0 {
+		p.Status, p.Confidence, p.Findings = Blocked, p.Confidence/2, 0
 	}
 	p.Confidence = math.Round(100*p.Confidence) / 100
 	return p
 }
 
-// Lead says what has been done with a lead.
-func (p Progress) Lead(lead *record.Lead) LeadState {
-	state := LeadState{Status: LeadOpen}
-	for _, h := range p.ledger.Hypotheses {
-		if !h.Withdrawn && slices.Contains(h.LeadIDs, lead.ID) {
-			state.HypothesisID = h.ID
-		}
-	}
-	if d := find(p.ledger.Dismissals, func(d *Dismissal) bool { return d.LeadID == lead.ID }); d != nil {
-		state.Status, state.Reason = LeadDismissed, d.Reason
-	}
+// LeadState says what has been done with a lead.
+func (l *Ledger) LeadState(lead *record.Lead) LeadState {
+	state := LeadState{Status: LeadOpen, HypothesisID: l.told.hypothesisOf[lead.ID]}
 	for i := range lead.Steps {
-		if id := p.FindingOf(&lead.Steps[i]); id != "" {
-			state.Status, state.FindingIDs = LeadInFinding, record.AddNew(state.FindingIDs, id)
-		}
+		state.FindingIDs = record.AddNew(state.FindingIDs, l.FindingOf(&lead.Steps[i]))
+	}
+	if d := l.dismissals.get(lead.ID); d != nil {
+		state.Status, state.Reason = LeadDismissed, d.Reason
+	} else if state.FindingIDs != nil && !l.told.openLeads[lead.ID] {
+		state.Status = LeadInFinding
 	}
 	return state
 }
 
-// FindingOf returns the id of a finding that cites one of the step's detections, or "".
-func (p Progress) FindingOf(step *record.Step) string {
+// FindingOf returns the id of a finding that tells of the step, or "".
+func (l *Ledger) FindingOf(step *record.Step) string {
 	for _, id := range step.DetectionIDs {
-		if finding := p.findingOf[id]; finding != "" {
+		if finding := l.told.findingOf[id]; finding != "" && l.Catalogue.Detection(id).Level >= min(step.Severity, record.Medium) {
 			return finding
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"dart-agent/internal/record"
 )
 
-// Outcome of a call that succeeded.
+// OK is the outcome of a call that succeeded.
 const OK = "ok"
 
 // IndexedEntry names the entry whose result is the record.Overview. The ledger starts afresh at each.
@@ -26,58 +26,69 @@ type Indexing struct {
 // WritingTools are the tools whose results' items are Changes.
 var WritingTools = []string{"record_hypothesis", "resolve_contradiction", "dismiss_lead", "record_finding"}
 
-// ErrNotIndexed means that the chain holds no overview yet.
-var ErrNotIndexed = errors.New("the case's evidence has not been indexed")
-
-// Replay follows a case's audit chain.
+// Replay follows a case's audit chain. It is not safe for concurrent use.
 type Replay struct {
 	Dir string
-	Ledger
+	// Ledger is nil until the evidence has been indexed.
+	*Ledger
 	Indexing
 
-	// entries are those since the last indexing, that one first, less any that were never sealed.
-	entries []audit.Entry
-	seen    int
+	// calls are those that succeeded since the last indexing, by audit id.
+	calls map[string]audit.Entry
+	seen  int
+	// lastRead saves reading a page again for each finding that cites it.
+	lastRead struct {
+		auditID string
+		ids     map[string]bool
+	}
 }
 
 // CatchUp applies the entries that it has not seen. It is given the whole chain each time.
 func (r *Replay) CatchUp(chain []audit.Entry) error {
-	unsealed := map[string]bool{}
+	var fresh []audit.Entry
 	for _, e := range chain[r.seen:] {
 		var recovery audit.Recovery
-		if e.ToolName == audit.ToolRecovered && e.Outcome == OK && json.Unmarshal(e.Inputs, &recovery) == nil {
-			for _, id := range recovery.Unsealed {
-				unsealed[id] = true
-			}
+		if e.Outcome != OK {
+			continue
+		}
+		// Anyone could have written an entry that was never sealed.
+		if e.ToolName == audit.ToolRecovered && json.Unmarshal(e.Inputs, &recovery) == nil {
+			fresh = slices.DeleteFunc(fresh, func(e audit.Entry) bool { return slices.Contains(recovery.Unsealed, e.AuditID) })
+		}
+		fresh = append(fresh, e)
+	}
+	for i, e := range slices.Backward(fresh) {
+		if e.ToolName == IndexedEntry {
+			fresh = fresh[i:]
+			break
 		}
 	}
-	for _, e := range chain[r.seen:] {
-		if e.Outcome == OK && !unsealed[e.AuditID] {
-			if err := r.apply(e); err != nil {
-				return fmt.Errorf("replaying %s: %w", e.AuditID, err)
-			}
+	for _, e := range fresh {
+		if err := r.apply(e); err != nil {
+			return fmt.Errorf("replaying %s: %w", e.AuditID, err)
 		}
-		r.seen++
 	}
+	r.seen = len(chain)
 	return nil
 }
 
 func (r *Replay) apply(e audit.Entry) error {
-	switch {
-	case e.ToolName == IndexedEntry:
-		r.Ledger, r.entries = Ledger{}, nil
-		if err := json.Unmarshal(e.Inputs, &r.Indexing); err != nil {
-			return err
-		}
-	case slices.Contains(WritingTools, e.ToolName):
-		var result struct{ Items []Change }
-		if err := r.read(e, &result); err != nil {
-			return err
-		}
-		r.Ledger = r.With(result.Items...)
+	if e.ToolName == IndexedEntry {
+		overview := &record.Overview{}
+		err := errors.Join(json.Unmarshal(e.Inputs, &r.Indexing), r.read(e, overview))
+		r.Ledger, r.calls = New(record.NewCatalogue(overview)), map[string]audit.Entry{}
+		return err
 	}
-	r.entries = append(r.entries, e)
-	return nil
+	if r.Ledger == nil {
+		return nil
+	}
+	if r.calls[e.AuditID] = e; !slices.Contains(WritingTools, e.ToolName) {
+		return nil
+	}
+	var result struct{ Items []Change }
+	err := r.read(e, &result)
+	r.Apply(result.Items...)
+	return err
 }
 
 func (r *Replay) read(e audit.Entry, into any) error {
@@ -88,26 +99,28 @@ func (r *Replay) read(e audit.Entry, into any) error {
 	return json.Unmarshal(text, into)
 }
 
-// Overview reads what the last indexing found.
-func (r *Replay) Overview() (*record.Overview, error) {
-	if r.Generation == "" {
-		return nil, ErrNotIndexed
+// Rebuild replays a whole chain, which must have reached the point of indexing.
+func Rebuild(dir string, chain []audit.Entry) (*Replay, error) {
+	r := &Replay{Dir: dir}
+	if err := r.CatchUp(chain); err != nil || r.Ledger != nil {
+		return r, err
 	}
-	overview := &record.Overview{}
-	return overview, r.read(r.entries[0], overview)
+	return nil, errors.New("the case's evidence has not been indexed")
 }
 
 // Returned lists the record and detection ids that a call gave its caller. It
 // reports false if no such call succeeded since the evidence was indexed.
 func (r *Replay) Returned(auditID string) (ids map[string]bool, found bool, err error) {
-	i := slices.IndexFunc(r.entries, func(e audit.Entry) bool { return e.AuditID == auditID && e.ToolName != IndexedEntry })
-	if i < 0 {
-		return nil, false, nil
+	e, found := r.calls[auditID]
+	if found && r.lastRead.auditID != auditID {
+		var result struct{ Items, Contradictions any }
+		if err := r.read(e, &result); err != nil {
+			return nil, false, err
+		}
+		r.lastRead.auditID, r.lastRead.ids = auditID, map[string]bool{}
+		collectIDs([]any{result.Items, result.Contradictions}, false, r.lastRead.ids)
 	}
-	var result struct{ Items, Contradictions any }
-	ids, err = map[string]bool{}, r.read(r.entries[i], &result)
-	collectIDs([]any{result.Items, result.Contradictions}, false, ids)
-	return ids, true, err
+	return r.lastRead.ids, found, nil
 }
 
 var idKeys = []string{"id", "record_id", "record_ids", "detection_id", "detection_ids", "parent_id"}

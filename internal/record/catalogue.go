@@ -59,3 +59,15 @@ func (c *Catalogue) HostNamed(name string) *Host {
 	}
 	return nil
 }
+
+// Behind returns the cited detections, and those that a cited record is a sample of.
+func (c *Catalogue) Behind(cited []string) (detections []*Detection) {
+	for _, text := range cited {
+		if id, err := ParseID(text); err == nil {
+			detections = append(detections, c.SampledBy(id)...)
+		} else if d := c.Detection(text); d != nil {
+			detections = append(detections, d)
+		}
+	}
+	return detections
+}

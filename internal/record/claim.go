@@ -58,7 +58,7 @@ func (c Claim) Sentence() string {
 		return "What happened" + who + with("at", at(c.Start)) + " came before what happened" + with("at", at(c.End)) + "."
 	}
 	if at(c.Start) == at(c.End) {
-		return "An intruder was active" + who + with("at", at(c.Start)) + "."
+		return "Suspect activity took place" + who + with("at", at(c.Start)) + "."
 	}
-	return "An intruder was active" + who + with("from", at(c.Start)) + with("to", at(c.End)) + "."
+	return "Suspect activity took place" + who + with("from", at(c.Start)) + with("to", at(c.End)) + "."
 }

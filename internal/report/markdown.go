@@ -96,7 +96,7 @@ func (r *Report) writeUntold(p *page) {
 		p.line("\n## Leads that no finding covers\n")
 	}
 	for _, lead := range untold {
-		p.line("- %s, %s: %s", lead.ID, lead.Severity, cmp.Or(lead.Reason, lead.Status))
+		p.line("- %s, %s: %s", lead.ID, lead.Severity, cmp.Or(lead.Reason, string(lead.Status)))
 		for _, step := range lead.Steps {
 			p.line("  - %s, %s, %s: %s (rule by %s)", span(step.First, step.Last), step.Host, step.Severity, step.Title, step.Author)
 		}

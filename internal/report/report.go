@@ -73,13 +73,11 @@ type Run struct {
 // Write reports on a case as it stands, and seals the files into its folder.
 func Write(log *audit.Log, dir string, run Run) (r *Report, err error) {
 	err = log.Update(func(tx *audit.Tx) error {
-		replay := &ledger.Replay{Dir: dir}
-		if err := replay.CatchUp(tx.Entries()); err != nil {
+		replay, err := ledger.Rebuild(dir, tx.Entries())
+		if err != nil {
 			return err
 		}
-		if r, err = build(replay, run); err != nil {
-			return err
-		}
+		r = build(replay.Ledger, run)
 		text, err := JSON(r)
 		if err != nil {
 			return err
@@ -89,18 +87,12 @@ func Write(log *audit.Log, dir string, run Run) (r *Report, err error) {
 	return r, err
 }
 
-// build needs the audit chain alone.
-func build(replay *ledger.Replay, run Run) (*Report, error) {
-	overview, err := replay.Overview()
-	if err != nil {
-		return nil, err
-	}
-	catalogue := record.NewCatalogue(overview)
-	progress := replay.Progress(catalogue)
+func build(l *ledger.Ledger, run Run) *Report {
+	catalogue, overview, progress := l.Catalogue, l.Catalogue.Overview, l.Progress()
 	r := &Report{
 		FormatVersion: FormatVersion, Case: run.Case, Mode: run.Mode, Status: progress.Status, Confidence: progress.Confidence, Stopped: run.Stopped,
-		Hosts: []hostRow{}, Leads: []leadRow{}, Findings: replay.Findings(),
-		Hypotheses: append([]*ledger.Hypothesis{}, replay.Hypotheses...), Contradictions: append([]*ledger.Contradiction{}, replay.Contradictions...),
+		Hosts: []hostRow{}, Leads: []leadRow{}, Findings: l.Findings(),
+		Hypotheses: l.Hypotheses(), Contradictions: l.Contradictions(),
 		Coverage: coverage{overview.Period, overview.Sources, overview.Hosts, overview.Rules},
 	}
 	if run.Stopped != "" && r.Status == ledger.Complete {
@@ -111,9 +103,9 @@ func build(replay *ledger.Replay, run Run) (*Report, error) {
 		r.Hosts = append(r.Hosts, hostRow{host.Name, host.Aliases, host.Records, host.First, host.Last})
 	}
 	for _, lead := range overview.Leads {
-		row := leadRow{Lead: lead, LeadState: progress.Lead(&lead)}
+		row := leadRow{Lead: lead, LeadState: l.LeadState(&lead)}
 		for _, step := range lead.Steps {
-			shown := stepRow{step, progress.FindingOf(&step), catalogue.Detection(step.DetectionIDs[0]).Author}
+			shown := stepRow{step, l.FindingOf(&step), catalogue.Detection(step.DetectionIDs[0]).Author}
 			shown.DetectionIDs = step.DetectionIDs[:min(len(step.DetectionIDs), maxListed)]
 			row.Steps = append(row.Steps, shown)
 		}
@@ -121,7 +113,7 @@ func build(replay *ledger.Replay, run Run) (*Report, error) {
 	}
 	r.Indicators = indicators(r.Findings, catalogue)
 	r.Summary = r.summarise()
-	return r, nil
+	return r
 }
 
 // JSON writes indented JSON that is safe to look at.

@@ -14,7 +14,7 @@ import (
 // One screen: a finding takes two lines.
 const (
 	screenWidth    = 118
-	screenFindings = 12
+	screenFindings = 9
 	screenOthers   = 3
 )
 
@@ -31,7 +31,7 @@ func (r *Report) Closing(out io.Writer, dir string) {
 	}
 	for _, lead := range firstFew(r.untold()) {
 		step := lead.Steps[0]
-		sayClipped(out, "Not in a finding ("+lead.Status+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
+		sayClipped(out, "Not in a finding ("+string(lead.Status)+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
 	}
 	for _, host := range firstFew(r.Coverage.Hosts) {
 		var blind []string

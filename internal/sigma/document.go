@@ -27,8 +27,9 @@ var Tactics = []string{
 var TechniqueID = regexp.MustCompile(`^T\d{4}(\.\d{3})?$`)
 
 // parse reads each YAML document of a file as a rule, correlation or filter.
-func (f *ruleFile) parse(text []byte) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+func (f *ruleFile) parse() {
+	decoder := yaml.NewDecoder(bytes.NewReader(f.text))
+	f.text = nil
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {

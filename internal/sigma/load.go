@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"dart-agent/internal/record"
 )
@@ -24,19 +24,36 @@ type Folder struct {
 	Root string
 }
 
-// ruleFile is the outcome of reading one file.
+// ruleFile is one file, and what it compiles to.
 type ruleFile struct {
 	folder   Folder
 	path     string
+	text     []byte
 	digest   [sha256.Size]byte
 	rules    []*Rule
 	filters  []*filter
 	problems []record.RuleProblem
 }
 
-// Load compiles every .yml and .yaml file under the folders. A rule that does
-// not compile is listed in Problems; only an unreadable or empty folder is an error.
+// Files is rule files that have been read. An unchanged case needs only their digest.
+type Files struct {
+	// Digest changes with any byte of any file.
+	Digest string
+	// Compile does its work once. A rule that does not compile is listed in the set's Problems.
+	Compile func() *Set
+}
+
+// Load reads and compiles the rules under the folders.
 func Load(folders ...Folder) (*Set, error) {
+	files, err := Read(folders...)
+	if err != nil {
+		return nil, err
+	}
+	return files.Compile(), nil
+}
+
+// Read reads every .yml and .yaml file under the folders. An empty folder is an error.
+func Read(folders ...Folder) (*Files, error) {
 	var files []*ruleFile
 	for _, folder := range folders {
 		found, err := findRuleFiles(folder)
@@ -48,18 +65,32 @@ func Load(folders ...Folder) (*Set, error) {
 		}
 		files = append(files, found...)
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for batch := range slices.Chunk(files, 8) {
-		group.Go(func() error {
-			for _, file := range batch {
-				file.read()
+	inParallel(files, (*ruleFile).read)
+	digest, seen := sha256.New(), map[[sha256.Size]byte]bool{}
+	digest.Write([]byte{Version})
+	files = slices.DeleteFunc(files, func(f *ruleFile) bool {
+		reachedBefore := seen[f.digest] && f.problems == nil
+		seen[f.digest] = true
+		digest.Write(f.digest[:])
+		return reachedBefore
+	})
+	return &Files{hex.EncodeToString(digest.Sum(nil)), sync.OnceValue(func() *Set {
+		inParallel(files, (*ruleFile).parse)
+		return link(files)
+	})}, nil
+}
+
+func inParallel(files []*ruleFile, do func(*ruleFile)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)); i <= len(files); i = int(next.Add(1)) {
+				do(files[i-1])
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // failures are kept as problems
-	return link(files), nil
+	workers.Wait()
 }
 
 func findRuleFiles(folder Folder) (files []*ruleFile, err error) {
@@ -97,24 +128,15 @@ func (f *ruleFile) read() {
 		f.problems = []record.RuleProblem{{File: f.name(), Reason: err.Error()}}
 		return
 	}
-	f.digest = sha256.Sum256(text)
-	f.parse(text)
+	f.text, f.digest = text, sha256.Sum256(text)
 }
 
 // link joins the files into a set: filters are applied and correlations find their rules.
 func link(files []*ruleFile) *Set {
 	set := &Set{bySource: map[logSource][]*Rule{}, plans: map[planKey]func() *plan{}}
-	digest := sha256.New()
-	digest.Write([]byte{Version})
-	loaded := map[[sha256.Size]byte]bool{}
 	named := map[string]*Rule{}
 	var filters []*filter
 	for _, file := range files {
-		if loaded[file.digest] && len(file.problems) == 0 {
-			continue // the same file reached twice
-		}
-		loaded[file.digest] = true
-		digest.Write(file.digest[:])
 		set.Problems = append(set.Problems, file.problems...)
 		filters = append(filters, file.filters...)
 		for _, rule := range file.rules {
@@ -141,7 +163,6 @@ func link(files []*ruleFile) *Set {
 			set.bySource[rule.source] = append(set.bySource[rule.source], rule)
 		}
 	}
-	set.Digest = hex.EncodeToString(digest.Sum(nil))
 	return set
 }
 

@@ -56,8 +56,6 @@ func (r *Rule) LogSource() string {
 type Set struct {
 	Rules    []*Rule
 	Problems []record.RuleProblem
-	// Digest changes with any byte of any rule file.
-	Digest string
 
 	bySource map[logSource][]*Rule
 

@@ -40,7 +40,9 @@ type call struct {
 	start      cursor
 	limit      int
 	byteBudget int
-	ledger     ledger.Ledger
+	// ledger is set, and may be used, only while the chain is held.
+	ledger        *ledger.Ledger
+	changedLedger bool
 }
 
 // readCommonArguments reads those of Scoped that the tool has.

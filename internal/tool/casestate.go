@@ -5,21 +5,11 @@ import (
 	"dart-agent/internal/record"
 )
 
-// caseState is how far the case has come.
-type caseState struct {
-	Status         string  `json:"status"`
-	Confidence     float64 `json:"confidence"`
-	OpenLeads      int     `json:"open_leads"`
-	Contradictions int     `json:"open_contradictions"`
-	Findings       int     `json:"findings"`
-}
-
 func (c *call) caseSummary(opening string) summary {
-	progress := c.ledger.Progress(c.Catalogue)
-	state := &caseState{progress.Status, progress.Confidence, progress.Unhandled, len(c.ledger.Open()), len(c.ledger.Findings())}
-	s := say("%sThe case is %s: %s, %s of medium or above open, %s open.", opening, state.Status, record.Counted(state.Findings, "finding"),
-		record.Counted(state.OpenLeads, "lead"), record.Counted(state.Contradictions, "contradiction"))
-	s.Case = state
+	p := c.ledger.Progress()
+	s := say("%sThe case is %s: %s, %s of medium or above open, %s open.", opening, p.Status, record.Counted(p.Findings, "finding"),
+		record.Counted(p.OpenLeads, "lead"), record.Counted(p.Contradictions, "contradiction"))
+	s.Case = &p
 	return s
 }
 
@@ -38,17 +28,17 @@ type findingItem struct {
 	HypothesisID string       `json:"hypothesis_id,omitempty"`
 }
 
-var getCase = define("get_case", `Says where the case stands: its status and confidence, then its contradictions, hypotheses, dismissed leads and findings.
-	While a contradiction is open the case is blocked and no finding is shown.`, nil,
+var getCase = defineOnLedger("get_case", `Says where the case stands: its status and confidence, then its contradictions, hypotheses, dismissed leads and findings.
+	While a contradiction is open the case is blocked and no finding is shown.`,
 	func(c *call, _ *Paged) (*page, error) {
 		var items []caseItem
-		for _, contradiction := range c.ledger.Contradictions {
+		for _, contradiction := range c.ledger.Contradictions() {
 			items = append(items, caseItem{ID: contradiction.ID, Contradiction: contradiction})
 		}
-		for _, h := range c.ledger.Hypotheses {
+		for _, h := range c.ledger.Hypotheses() {
 			items = append(items, caseItem{ID: h.ID, Hypothesis: h})
 		}
-		for _, d := range c.ledger.Dismissals {
+		for _, d := range c.ledger.Dismissals() {
 			items = append(items, caseItem{ID: d.LeadID, Dismissal: d})
 		}
 		for _, f := range c.ledger.Findings() {

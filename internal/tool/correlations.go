@@ -25,8 +25,8 @@ type bearing struct {
 	Detection   any              `json:"detection,omitempty"`
 }
 
-var correlateEvents = define("correlate_events", `Tests a hypothesis: what contradicts it and what would settle that, then the detections that support it.
-	Support from one log is weaker than from several that agree.`, nil,
+var correlateEvents = defineOnLedger("correlate_events", `Tests a hypothesis: what contradicts it and what would settle that, then the detections that support it.
+	Support from one log is weaker than from several that agree.`,
 	func(c *call, a *correlateEventsArguments) (*page, error) {
 		h := c.ledger.Hypothesis(a.HypothesisID)
 		if h == nil {

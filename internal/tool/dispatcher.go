@@ -87,11 +87,8 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) (json.RawMessage
 	}
 	c, err := d.prepare(ctx, request)
 	var answer *page
-	if err == nil && !c.tool.Writes {
-		// Reading can take long, so it does not hold the chain.
-		if err = d.log.Update(c.catchUp); err == nil {
-			answer, err = c.run()
-		}
+	if err == nil && !c.tool.usesLedger {
+		answer, err = c.run()
 	}
 	var result []byte
 	var refusal *Error
@@ -99,7 +96,7 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) (json.RawMessage
 		if err == nil {
 			err = c.catchUp(tx)
 		}
-		if err == nil && c.tool.Writes {
+		if err == nil && c.tool.usesLedger {
 			answer, err = c.run()
 		}
 		if err == nil {
@@ -112,6 +109,9 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) (json.RawMessage
 			result = encode(refusal)
 		}
 		_, appendErr := tx.Append(entry, result)
+		if c != nil && c.changedLedger && (err != nil || appendErr != nil) {
+			d.replay = ledger.Replay{Dir: d.Dir} // the chain never got the change, so forget it
+		}
 		return appendErr
 	})
 	if auditErr != nil {

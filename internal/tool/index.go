@@ -24,8 +24,8 @@ import (
 // index is the evidence, ready for questions.
 type index struct {
 	correlate.Evidence
-	rules   *sigma.Set
-	scratch *store.Scratch
+	ruleFiles *sigma.Files
+	scratch   *store.Scratch
 
 	treeMu sync.Mutex
 	tree   []*analysis.Process
@@ -38,11 +38,8 @@ func (d *Dispatcher) buildIndex(ctx context.Context) (_ *index, err error) {
 			err = errors.Join(err, x.close())
 		}
 	}()
-	if x.rules, err = sigma.Load(d.Rules...); err != nil {
+	if x.ruleFiles, err = sigma.Read(d.Rules...); err != nil {
 		return nil, err
-	}
-	if len(x.rules.Rules) == 0 {
-		return nil, errors.New("no rule loaded; 'dart-agent rules check' says why")
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -56,50 +53,52 @@ func (d *Dispatcher) buildIndex(ctx context.Context) (_ *index, err error) {
 	if x.scratch, err = store.NewScratch(dir); err != nil {
 		return nil, err
 	}
-	indexed, err := ingest.Index(ctx, d.Evidence, x.rules, d.Options, dir)
+	indexed, err := ingest.Index(ctx, d.Evidence, x.ruleFiles, d.Options, dir)
 	if err != nil {
 		return nil, err
 	}
 	if x.Store, err = store.Open(ctx, indexed.Files, x.scratch.Dir); err != nil {
 		return nil, err
 	}
-	overview, err := d.overview(ctx, x, indexed)
-	if err != nil {
-		return nil, err
-	}
-	x.Catalogue = record.NewCatalogue(overview)
-	return x, nil
+	return x, d.catalogue(ctx, x, indexed)
 }
 
-// overview takes the chain's if nothing has changed. Otherwise it makes one and
-// appends it, which starts the ledger afresh.
-func (d *Dispatcher) overview(ctx context.Context, x *index, indexed *ingest.Indexed) (overview *record.Overview, err error) {
+// catalogue takes the chain's overview if nothing has changed. Otherwise it
+// makes one and appends it, which starts the ledger afresh.
+func (d *Dispatcher) catalogue(ctx context.Context, x *index, indexed *ingest.Indexed) error {
 	indexing := ledger.Indexing{
 		Generation: record.DerivedID("g", indexed.Digest, fmt.Sprint(analysis.Version, d.Zones)),
 		Evidence:   d.Evidence.Path(), Note: "the evidence was indexed",
 	}
-	err = d.log.Update(func(tx *audit.Tx) (err error) {
-		if err = d.replay.CatchUp(tx.Entries()); err == nil && d.replay.Generation == indexing.Generation {
-			overview, err = d.replay.Overview()
+	catchUp := func(tx *audit.Tx) error {
+		err := d.replay.CatchUp(tx.Entries())
+		if err == nil && d.replay.Generation == indexing.Generation {
+			x.Catalogue = d.replay.Catalogue
 		} else if d.replay.Generation != "" {
 			indexing.Note = "the evidence, rules, time settings or program changed, so the ledger starts afresh"
 		}
 		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	if overview != nil {
-		return overview, analysis.Restore(ctx, x.Store, overview)
+	if err := d.log.Update(catchUp); err != nil {
+		return err
 	}
-	overview, err = analysis.Survey(ctx, x.Store, analysis.Inputs{Sources: indexed.Sources, Rules: x.rules, Tried: indexed.Tried, Zones: d.Zones})
+	if x.Catalogue != nil {
+		return analysis.Restore(ctx, x.Store, x.Overview)
+	}
+	rules := x.ruleFiles.Compile()
+	if len(rules.Rules) == 0 {
+		return errors.New("no rule loaded; 'dart-agent rules check' says why")
+	}
+	overview, err := analysis.Survey(ctx, x.Store, analysis.Inputs{Sources: indexed.Sources, Rules: rules, Tried: indexed.Tried, Zones: d.Zones})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	overview.Generation, overview.Period, overview.Leads = indexing.Generation, d.Options.Period, correlate.Leads(overview.Detections)
-	return overview, d.log.Update(func(tx *audit.Tx) error {
-		_, err := tx.Append(audit.Entry{ToolName: ledger.IndexedEntry, Inputs: encode(indexing), Outcome: ledger.OK}, encode(overview))
-		return err
+	return d.log.Update(func(tx *audit.Tx) error {
+		if _, err := tx.Append(audit.Entry{ToolName: ledger.IndexedEntry, Inputs: encode(indexing), Outcome: ledger.OK}, encode(overview)); err != nil {
+			return err
+		}
+		return catchUp(tx)
 	})
 }
 

@@ -101,7 +101,7 @@ func (c *call) matchedRules(ids []record.ID) (map[record.ID][]matchedRule, error
 	for id, list := range indexes {
 		var rules []matchedRule
 		for _, i := range list {
-			if rule := c.rules.Rules[i]; !rule.Silent {
+			if rule := c.ruleFiles.Compile().Rules[i]; !rule.Silent {
 				rules = append(rules, matchedRule{cut(rule.Title, shownField), rule.Level, cut(rule.Author, shownField)})
 			}
 		}

@@ -10,9 +10,11 @@ import (
 )
 
 type listLeadsArguments struct {
-	MinSeverity record.Level `json:"min_severity,omitempty"`
-	LeadID      string       `json:"lead_id,omitempty" jsonschema:"only this lead"`
-	Steps       bool         `json:"steps,omitempty" jsonschema:"list the leads' steps in time order, each with a narrative and the detections to cite for it"`
+	MinSeverity record.Level      `json:"min_severity,omitempty"`
+	LeadID      string            `json:"lead_id,omitempty" jsonschema:"only this lead"`
+	Steps       bool              `json:"steps,omitempty" jsonschema:"list the leads' steps in time order, each with a narrative and the detections to cite for it"`
+	Unwritten   bool              `json:"unwritten,omitempty" jsonschema:"with steps: only those that no finding tells of; read all pages before recording any"`
+	Status      ledger.LeadStatus `json:"status,omitempty"`
 	Scoped
 }
 
@@ -35,38 +37,41 @@ type leadItem struct {
 }
 
 type stepItem struct {
-	ID           string `json:"id"`
-	LeadID       string `json:"lead_id"`
-	LeadStatus   string `json:"lead_status"`
-	HypothesisID string `json:"hypothesis_id,omitempty"`
-	FindingID    string `json:"finding_id,omitempty"`
+	ID           string            `json:"id"`
+	LeadID       string            `json:"lead_id"`
+	LeadStatus   ledger.LeadStatus `json:"lead_status"`
+	HypothesisID string            `json:"hypothesis_id,omitempty"`
+	FindingID    string            `json:"finding_id,omitempty"`
 	record.Step
 	Narrative string `json:"narrative"`
 }
 
-var listLeads = define("list_leads", `Says where to look first. A lead is detections that share a process lineage, logon session, account,
+var listLeads = defineOnLedger("list_leads", `Says where to look first. A lead is detections that share a process lineage, logon session, account,
 	address or file; the most severe come first. Each lead of medium or above must end in a finding or be dismissed.
-	A lead is a suspicion raised by rules, not proof.`, nil,
+	A lead is a suspicion raised by rules, not proof.`,
 	func(c *call, a *listLeadsArguments) (*page, error) {
 		if a.LeadID != "" && c.Lead(a.LeadID) == nil {
 			return nil, invalid("there is no lead %q", a.LeadID)
 		}
-		progress, counts := c.ledger.Progress(c.Catalogue), tally{}
+		counts := tally{}
 		var leads []*record.Lead
 		for i := range c.Leads {
 			lead := &c.Leads[i]
 			inScope := slices.ContainsFunc(lead.Hosts, func(host string) bool { return c.inScope(host, lead.First, lead.Last) })
-			if inScope && lead.Severity >= a.MinSeverity && (a.LeadID == "" || a.LeadID == lead.ID) {
+			if !inScope || lead.Severity < a.MinSeverity || a.LeadID != "" && a.LeadID != lead.ID {
+				continue
+			}
+			if status := c.ledger.LeadState(lead).Status; a.Status == "" || a.Status == status {
 				leads = append(leads, lead)
 				counts.add("severity", lead.Severity.String(), 1)
-				counts.add("status", progress.Lead(lead).Status, 1)
+				counts.add("status", string(status), 1)
 			}
 		}
-		s := say("%s. In the whole case, %d of medium or above are still open.", record.Counted(len(leads), "lead"), progress.Unhandled).withTop(counts)
+		s := say("%s. In the whole case, %d of medium or above are still open.", record.Counted(len(leads), "lead"), c.ledger.Progress().OpenLeads).withTop(counts)
 		if a.Steps {
-			return c.stepPage(s, leads, progress), nil
+			return c.stepPage(s, leads, a.Unwritten), nil
 		}
-		return pageOf(c, s, leads, func(lead *record.Lead) any { return newLeadItem(lead, progress.Lead(lead)) }), nil
+		return pageOf(c, s, leads, func(lead *record.Lead) any { return newLeadItem(lead, c.ledger.LeadState(lead)) }), nil
 	})
 
 func newLeadItem(lead *record.Lead, state ledger.LeadState) leadItem {
@@ -86,15 +91,15 @@ func newLeadItem(lead *record.Lead, state ledger.LeadState) leadItem {
 	return item
 }
 
-func (c *call) stepPage(s summary, leads []*record.Lead, progress ledger.Progress) *page {
+func (c *call) stepPage(s summary, leads []*record.Lead, unwritten bool) *page {
 	var items []stepItem
 	for _, lead := range leads {
-		state := progress.Lead(lead)
+		state := c.ledger.LeadState(lead)
 		for _, step := range lead.Steps {
-			if c.inScope(step.Host, step.First, step.Last) {
+			if findingID := c.ledger.FindingOf(&step); c.inScope(step.Host, step.First, step.Last) && (!unwritten || findingID == "") {
 				items = append(items, stepItem{
 					ID: step.DetectionIDs[0], LeadID: lead.ID, LeadStatus: state.Status, HypothesisID: state.HypothesisID,
-					FindingID: progress.FindingOf(&step), Step: step,
+					FindingID: findingID, Step: step,
 				})
 			}
 		}

@@ -34,8 +34,10 @@ type ruleItem struct {
 var matchSigmaRules = define("match_sigma_rules", `Shows which Sigma rules matched, grouped by rule, the most severe first. A match shows that a pattern is present;
 	its author's level says how often that is malicious.`, nil,
 	func(c *call, a *matchSigmaRulesArguments) (*page, error) {
-		if _, err := c.rule(a.RuleID); a.RuleID != "" && err != nil {
-			return nil, err
+		if a.RuleID != "" {
+			if _, err := c.rule(a.RuleID); err != nil {
+				return nil, err
+			}
 		}
 		detections := c.detections(func(d *record.Detection) bool {
 			return d.Level >= a.MinLevel && (a.RuleID == "" || a.RuleID == d.RuleID) && (a.Technique == "" || d.HasTechnique(string(a.Technique)))
@@ -64,8 +66,9 @@ var matchSigmaRules = define("match_sigma_rules", `Shows which Sigma rules match
 	})
 
 func (c *call) rule(id string) (*sigma.Rule, error) {
-	if i := slices.IndexFunc(c.rules.Rules, func(r *sigma.Rule) bool { return r.ID == id }); i >= 0 {
-		return c.rules.Rules[i], nil
+	rules := c.ruleFiles.Compile().Rules
+	if i := slices.IndexFunc(rules, func(r *sigma.Rule) bool { return r.ID == id }); i >= 0 {
+		return rules[i], nil
 	}
 	return nil, invalid("no rule with the id %q is loaded", id)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"dart-agent/internal/ledger"
 	"dart-agent/internal/record"
 	"dart-agent/internal/sigma"
 	"dart-agent/internal/store"
@@ -50,16 +51,17 @@ func enum[T ~string](values ...T) *jsonschema.Schema {
 
 func schemaOf(arguments reflect.Type) *jsonschema.Resolved {
 	schema, err := jsonschema.ForType(arguments, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[record.Level]():     enum(record.LevelNames...),
-		reflect.TypeFor[record.Kind]():      enum(record.Kinds...),
-		reflect.TypeFor[record.ClaimKind](): enum(record.ClaimKinds...),
-		reflect.TypeFor[record.Status]():    enum(record.Parsed, record.Partial, record.Failed, record.Unrecognised),
-		reflect.TypeFor[store.Operator]():   enum(store.Operators...),
-		reflect.TypeFor[order]():            enum("asc", "desc"),
-		reflect.TypeFor[record.Time]():      {Type: "string"},
-		reflect.TypeFor[technique]():        {Type: "string", Pattern: sigma.TechniqueID.String()},
-		reflect.TypeFor[positive]():         {Type: "integer", Minimum: new(1.0), Maximum: new(1e9)},
-		reflect.TypeFor[scalar]():           {Types: []string{"string", "integer"}},
+		reflect.TypeFor[record.Level]():      enum(record.LevelNames...),
+		reflect.TypeFor[record.Kind]():       enum(record.Kinds...),
+		reflect.TypeFor[record.ClaimKind]():  enum(record.ClaimKinds...),
+		reflect.TypeFor[record.Status]():     enum(record.Parsed, record.Partial, record.Failed, record.Unrecognised),
+		reflect.TypeFor[store.Operator]():    enum(store.Operators...),
+		reflect.TypeFor[ledger.LeadStatus](): enum(ledger.LeadOpen, ledger.LeadInFinding, ledger.LeadDismissed),
+		reflect.TypeFor[order]():             enum("asc", "desc"),
+		reflect.TypeFor[record.Time]():       {Type: "string"},
+		reflect.TypeFor[technique]():         {Type: "string", Pattern: sigma.TechniqueID.String()},
+		reflect.TypeFor[positive]():          {Type: "integer", Minimum: new(1.0), Maximum: new(1e9)},
+		reflect.TypeFor[scalar]():            {Types: []string{"string", "integer"}},
 	}})
 	if err != nil {
 		panic(err) // a fault in an argument struct, which the tests of the surface meet first

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dart-agent/internal/ledger"
 	"dart-agent/internal/record"
 	"dart-agent/internal/store"
 )
@@ -22,7 +23,7 @@ type summary struct {
 	// Top has the commonest values of a few fields, with their counts.
 	Top map[string]map[string]int64 `json:"top,omitempty"`
 	// Case is set by the tools that report on or change the case.
-	Case *caseState `json:"case,omitempty"`
+	Case *ledger.Progress `json:"case,omitempty"`
 }
 
 func say(format string, args ...any) summary { return summary{Text: fmt.Sprintf(format, args...)} }

@@ -42,6 +42,8 @@ type Tool struct {
 	// Writes is set for the tools that append to the ledger.
 	Writes bool
 
+	// usesLedger tools run while the chain is held; the others run side by side.
+	usesLedger bool
 	// logs are those without which the answer may be incomplete.
 	logs      []string
 	arguments reflect.Type
@@ -57,6 +59,13 @@ func define[A any](name, description string, logs []string, run func(*call, *A) 
 		schema:    sync.OnceValue(func() *jsonschema.Resolved { return schemaOf(reflect.TypeFor[A]()) }),
 		run:       func(c *call, arguments any) (*page, error) { return run(c, arguments.(*A)) },
 	}
+}
+
+// defineOnLedger makes a tool that reads the ledger.
+func defineOnLedger[A any](name, description string, run func(*call, *A) (*page, error)) *Tool {
+	t := define(name, description, nil, run)
+	t.usesLedger = true
+	return t
 }
 
 // InputSchema describes the tool's arguments.

@@ -12,7 +12,7 @@ import (
 // it changes is tested against the evidence before the call returns, so no
 // tool can leave out the search for contradictions.
 func defineWriting[A any](name, description string, change func(*call, *A) (_ ledger.Change, explanation string, _ error)) *Tool {
-	t := define(name, description, nil, func(c *call, a *A) (*page, error) {
+	t := defineOnLedger(name, description, func(c *call, a *A) (*page, error) {
 		own, explanation, err := change(c, a)
 		if err != nil {
 			return nil, err
@@ -26,7 +26,8 @@ func defineWriting[A any](name, description string, change func(*call, *A) (_ le
 			h.Confidence = correlate.Confidence(c.Support(testOf(h)))
 			changes = append(changes, c.ledger.Reconcile(h, conflicts, explanation)...)
 		}
-		c.ledger = c.ledger.With(changes...)
+		c.changedLedger = true
+		c.ledger.Apply(changes...)
 		p, outcome := &page{total: int64(len(changes))}, "Recorded "+own.ID+". "
 		for _, change := range changes {
 			if p.items = append(p.items, change); change.Contradiction != nil {
@@ -46,7 +47,7 @@ func testOf(h *ledger.Hypothesis) correlate.Test {
 
 // checker may be used only by writing tools, which run while the chain is held.
 func (c *call) checker() ledger.Checker {
-	return ledger.Checker{Replay: &c.dispatcher.replay, Catalogue: c.Catalogue, Fetch: c.Store.Get}
+	return ledger.Checker{Replay: &c.dispatcher.replay, Fetch: c.Store.Get}
 }
 
 type dismissLeadArguments struct {
