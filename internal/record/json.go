@@ -2,8 +2,9 @@ package record
 
 import (
 	"encoding/binary"
+	"math/bits"
+	"slices"
 	"strconv"
-	"unicode"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -39,57 +40,62 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 // AppendJSONString quotes s. Characters that could steer a terminal or reorder
 // text are escaped, so that the output is safe to look at.
 func AppendJSONString(dst []byte, s string) []byte {
-	dst = append(dst, '"')
-	start := 0
-	for i := plainPrefix(s); i < len(s); i += plainPrefix(s[i:]) {
-		dst = append(dst, s[start:i]...)
-		r, size := rune(s[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s[i:])
-		}
-		switch {
-		case r == '\\' || r == '"':
-			dst = append(dst, '\\', byte(r))
-		case r == '\n':
-			dst = append(dst, `\n`...)
-		case r == '\r':
-			dst = append(dst, `\r`...)
-		case r == '\t':
-			dst = append(dst, `\t`...)
-		case isHidden(r):
-			dst = appendEscape(dst, r)
-		default:
-			dst = utf8.AppendRune(dst, r)
-		}
-		i += size
-		start = i
-	}
-	return append(append(dst, s[start:]...), '"')
-}
-
-// plainPrefix counts the leading bytes that need no escape, eight at a time.
-func plainPrefix(s string) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	b := unsafe.Slice(unsafe.StringData(s), len(s)) // only read
-	i := 0
-	for ; i+8 <= len(b); i += 8 {
-		w := binary.LittleEndian.Uint64(b[i:])
-		// A byte's top bit ends up set if it is above 0x7e, below 0x20, a quote or a backslash.
-		if (w|(w+ones)|(w-0x20*ones)|((w^'"'*ones)-ones)|((w^'\\'*ones)-ones))&tops != 0 {
+	// Room for a backslash before every byte, and for a whole word at the end.
+	room := func(dst []byte, left int) []byte { return slices.Grow(dst, 2*left+wordSize+2) }
+	dst = append(room(dst, len(s)), '"')
+	out, n := dst[:cap(dst)], len(dst)
+	for i := 0; i < len(s); {
+		plain := copyPlain(out[n:], s, i)
+		if i, n = i+plain, n+plain; i == len(s) {
 			break
 		}
+		if c := s[i]; c < utf8.RuneSelf && shortEscapes[c] != 0 {
+			out[n], out[n+1] = '\\', shortEscapes[c]
+			i, n = i+1, n+2
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		i += size
+		dst = room(appendVisible(out[:n], r), len(s)-i)
+		out, n = dst[:cap(dst)], len(dst)
 	}
-	for i < len(b) && b[i] >= 0x20 && b[i] < 0x7f && b[i] != '"' && b[i] != '\\' {
-		i++
-	}
-	return i
+	return append(out[:n], '"')
 }
 
-// isHidden reports control, direction and zero-width characters.
-func isHidden(r rune) bool {
-	return unicode.IsControl(r) || r >= 0xad && r <= 0xffff && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
+const wordSize = 8
+
+var le = binary.LittleEndian
+
+var shortEscapes = [utf8.RuneSelf]byte{'\\': '\\', '"': '"', '\n': 'n', '\r': 'r', '\t': 't'}
+
+// copyPlain copies the bytes of s from start on that need no escape, a word at
+// a time, and counts them. It may write up to a word beyond them.
+func copyPlain(out []byte, s string, start int) int {
+	b := unsafe.Slice(unsafe.StringData(s), len(s)) // only read
+	rest := b[start:]
+	for len(rest) >= wordSize && len(out) >= wordSize {
+		w := le.Uint64(rest)
+		le.PutUint64(out, w)
+		if marks := needEscape(w); marks != 0 {
+			return len(b) - len(rest) - start + bits.TrailingZeros64(marks)/8
+		}
+		rest, out = rest[wordSize:], out[wordSize:]
+	}
+	// The last bytes are padded with zeros, which end the plain stretch.
+	var w uint64
+	if len(b) >= wordSize {
+		w = le.Uint64(b[len(b)-wordSize:]) >> uint(8*(wordSize-len(rest)))
+	} else {
+		for i, c := range rest {
+			w |= uint64(c) << (8 * i & 63)
+		}
+	}
+	le.PutUint64(out, w)
+	return len(b) - len(rest) - start + bits.TrailingZeros64(needEscape(w))/8
 }
 
-func appendEscape(dst []byte, r rune) []byte {
-	return append(dst, '\\', 'u', hexDigits[r>>12&15], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15])
+// needEscape sets the top bit of the first byte that is above 0x7e, below 0x20, a quote or a backslash.
+func needEscape(w uint64) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	return (w | (w + ones) | (w - 0x20*ones) | ((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) & tops
 }

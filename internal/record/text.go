@@ -1,7 +1,10 @@
 package record
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -9,18 +12,38 @@ import (
 // right-to-left override in a file name is itself evidence. Applied to compact
 // JSON it gives equal JSON.
 func Visible(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, isHidden) {
+	if isPrintableASCII(s) || utf8.ValidString(s) && !strings.ContainsFunc(s, isHidden) {
 		return s
 	}
 	var out []byte
 	for _, r := range s {
-		if isHidden(r) {
-			out = appendEscape(out, r)
-		} else {
-			out = utf8.AppendRune(out, r)
-		}
+		out = appendVisible(out, r)
 	}
 	return string(out)
+}
+
+func isPrintableASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// isHidden reports control, direction and zero-width characters.
+func isHidden(r rune) bool {
+	return unicode.IsControl(r) || r >= 0xad && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
+}
+
+func appendVisible(dst []byte, r rune) []byte {
+	if !isHidden(r) {
+		return utf8.AppendRune(dst, r)
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		dst = fmt.Appendf(dst, `\u%04x`, unit)
+	}
+	return dst
 }
 
 // Clip cuts s to at most limit bytes, at a character boundary.

@@ -155,17 +155,26 @@ func (d *Decoder) fill(t template, values []value, depth int) error {
 	}
 	for i := range t {
 		s := &t[i]
-		if len(s.parts) == 1 && uint(s.parts[0].index) < uint(len(values)) {
-			v := values[s.parts[0].index]
-			if v.kind == typeXML && v.end > v.at {
-				if err := d.fragment(int(v.at), int(v.end), depth+1); err != nil {
-					return err
-				}
+		var only *value // the usual slot is one value and nothing else
+		if s.only < len(values) {
+			only = &values[s.only]
+		}
+		switch {
+		case only == nil:
+			d.text = d.render(d.text, s.parts, values)
+		case only.end == only.at:
+			if s.section {
 				continue
 			}
-			if v.end == v.at && isSection(s.name) {
-				continue
+		case only.kind == typeXML:
+			if err := d.fragment(int(only.at), int(only.end), depth+1); err != nil {
+				return err
 			}
+			continue
+		case only.kind == typeString:
+			d.text = appendUTF16(d.text, d.chunk[only.at:only.end])
+		default:
+			d.text = appendValue(d.text, only.kind, d.chunk[only.at:only.end])
 		}
 		name, hash := s.name, s.nameHash
 		if s.nameParts != nil {
@@ -173,7 +182,7 @@ func (d *Decoder) fill(t template, values []value, depth int) error {
 				name, hash = string(given), maphash.Bytes(nameSeed, given)
 			}
 		}
-		if d.text = d.render(d.text, s.parts, values); len(d.text) > maxEventText {
+		if len(d.text) > maxEventText {
 			return errTooLarge
 		}
 		d.slots = append(d.slots, filled{name, len(d.text), s.system})

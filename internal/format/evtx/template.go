@@ -3,6 +3,7 @@ package evtx
 import (
 	"errors"
 	"hash/maphash"
+	"math"
 	"strings"
 )
 
@@ -17,7 +18,10 @@ type slot struct {
 	// nameParts is set when the record, not the template, supplies the name.
 	nameParts []part
 	parts     []part
-	system    bool
+	// only is the index of the value that fills the whole slot, or math.MaxInt.
+	only int
+	// system marks a part of <System>, and section a place for nested XML.
+	system, section bool
 }
 
 // part is literal text, or the record's value at index if that is not negative.
@@ -121,7 +125,7 @@ func (c *compiler) endElement() {
 		// Values here are nested XML, each expanded where it stands.
 		for i, p := range e.content {
 			if p.index >= 0 || strings.TrimSpace(p.text) != "" {
-				c.emit(slot{name: e.name, parts: e.content[i : i+1]})
+				c.emit(slot{name: e.name, parts: e.content[i : i+1], section: true})
 			}
 		}
 	case len(e.content) > 0 || e.attributes == 0:
@@ -142,7 +146,10 @@ func (c *compiler) emit(s slot) {
 			s.name = "RenderingInfo_" + s.name
 		}
 	}
-	s.nameHash = maphash.String(nameSeed, s.name)
+	s.nameHash, s.only = maphash.String(nameSeed, s.name), math.MaxInt
+	if len(s.parts) == 1 && s.parts[0].index >= 0 {
+		s.only = s.parts[0].index
+	}
 	c.slots = append(c.slots, s)
 }
 

@@ -139,32 +139,39 @@ func appendUTF16(dst, b []byte) []byte {
 		b = b[:len(b)-2]
 	}
 	dst = slices.Grow(dst, len(b)/2*3)
-	out, n := dst[:cap(dst)], len(dst)
-	for len(b) >= 2 {
-		for len(b) >= 16 {
-			low, high := le.Uint64(b), le.Uint64(b[8:])
-			if (low|high)&0xff80ff80ff80ff80 != 0 {
-				break
-			}
-			le.PutUint64(out[n:], narrow(low)|narrow(high)<<32)
-			b, n = b[16:], n+8
-		}
-		for tail := 0; tail < 8 && len(b) >= 2; tail++ {
-			r := rune(le.Uint16(b))
-			if b = b[2:]; r < utf8.RuneSelf {
-				out[n] = byte(r)
-				n++
-				continue
-			}
-			if len(b) >= 2 && utf16.IsSurrogate(r) {
-				if r = utf16.DecodeRune(r, rune(le.Uint16(b))); r != utf8.RuneError {
-					b = b[2:]
-				}
-			}
-			n += utf8.EncodeRune(out[n:], r)
-		}
+	if out := dst[len(dst) : len(dst)+len(b)/2]; narrowASCII(out, b) {
+		return dst[:len(dst)+len(out)]
 	}
-	return out[:n]
+	for len(b) >= 2 {
+		r := rune(le.Uint16(b))
+		if b = b[2:]; len(b) >= 2 && utf16.IsSurrogate(r) {
+			if r = utf16.DecodeRune(r, rune(le.Uint16(b))); r != utf8.RuneError {
+				b = b[2:]
+			}
+		}
+		dst = utf8.AppendRune(dst, r)
+	}
+	return dst
+}
+
+// narrowASCII fills out with the low bytes of b, and reports whether that was all of it.
+func narrowASCII(out, b []byte) bool {
+	var seen uint64
+	if len(out) < 8 {
+		for i := range out {
+			out[i], seen = b[2*i], seen|uint64(le.Uint16(b[2*i:]))
+		}
+		return seen < utf8.RuneSelf
+	}
+	// The last eight go first, so that the loop need not deal with a remainder.
+	low, high := le.Uint64(b[len(b)-16:]), le.Uint64(b[len(b)-8:])
+	le.PutUint64(out[len(out)-8:], narrow(low)|narrow(high)<<32)
+	for seen = low | high; len(out) >= 8 && len(b) >= 16; out, b = out[8:], b[16:] {
+		low, high = le.Uint64(b), le.Uint64(b[8:])
+		le.PutUint64(out, narrow(low)|narrow(high)<<32)
+		seen |= low | high
+	}
+	return seen&0xff80ff80ff80ff80 == 0
 }
 
 // narrow packs four 16-bit characters into four bytes.
