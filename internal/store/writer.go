@@ -42,7 +42,7 @@ type Writer struct {
 	path    string
 	schema  *parquet.Schema
 	file    *os.File
-	parquet *parquet.Writer
+	parquet *parquet.GenericWriter[any]
 	err     error
 
 	// batch holds the pending values of each column, in the order of names.
@@ -197,7 +197,7 @@ func (w *Writer) endRow() {
 func (w *Writer) writeBatch() {
 	if w.parquet == nil && w.err == nil {
 		w.file, w.err = os.Create(w.path)
-		w.parquet = parquet.NewWriter(w.file, w.schema, parquet.Compression(&parquet.Snappy),
+		w.parquet = parquet.NewGenericWriter[any](w.file, w.schema, parquet.Compression(&parquet.Snappy),
 			parquet.SkipPageBounds("field_values"), parquet.SkipPageBounds("field_names"),
 			parquet.SkipPageBounds("command_line"), parquet.SkipPageBounds("detail"))
 	}

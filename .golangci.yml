@@ -1,0 +1,87 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - depguard
+  exclusions:
+    presets:
+      - std-error-handling
+  settings:
+    # Imports run one way: each layer names the only others that it may use.
+    depguard:
+      rules:
+        record:
+          list-mode: lax
+          files: ["**/internal/record/**", "!$test"]
+          deny: &others [{pkg: dart-agent/, desc: "it is not among this layer's imports"}]
+        evidence:
+          list-mode: lax
+          files: ["**/internal/evidence/**", "!$test"]
+          deny: *others
+        audit:
+          list-mode: lax
+          files: ["**/internal/audit/**", "!$test"]
+          deny: *others
+        format:
+          list-mode: lax
+          files: ["**/internal/format/**", "!$test"]
+          allow: [dart-agent/internal/format]
+          deny: *others
+        artifact:
+          list-mode: lax
+          files: ["**/internal/artifact/**", "!$test"]
+          allow: [dart-agent/internal/artifact, dart-agent/internal/format, dart-agent/internal/record]
+          deny: *others
+        sigma:
+          list-mode: lax
+          files: ["**/internal/sigma/**", "!$test"]
+          allow: [dart-agent/internal/record]
+          deny: *others
+        store:
+          list-mode: lax
+          files: ["**/internal/store/**", "!$test"]
+          allow: [dart-agent/internal/record]
+          deny: *others
+        ingest:
+          list-mode: lax
+          files: ["**/internal/ingest/**", "!$test"]
+          allow: [dart-agent/internal/artifact, dart-agent/internal/evidence, dart-agent/internal/record, dart-agent/internal/sigma, dart-agent/internal/store]
+          deny: *others
+        analysis:
+          list-mode: lax
+          files: ["**/internal/analysis/**", "!$test"]
+          allow: [dart-agent/internal/record, dart-agent/internal/sigma, dart-agent/internal/store]
+          deny: *others
+        correlate:
+          list-mode: lax
+          files: ["**/internal/correlate/**", "!$test"]
+          allow: [dart-agent/internal/record, dart-agent/internal/store]
+          deny: *others
+        ledger:
+          list-mode: lax
+          files: ["**/internal/ledger/**", "!$test"]
+          allow: [dart-agent/internal/audit, dart-agent/internal/record]
+          deny: *others
+        tool:
+          list-mode: lax
+          files: ["**/internal/tool/**", "!$test"]
+          allow: [dart-agent/internal/analysis, dart-agent/internal/audit, dart-agent/internal/correlate, dart-agent/internal/evidence, dart-agent/internal/ingest, dart-agent/internal/ledger, dart-agent/internal/record, dart-agent/internal/sigma, dart-agent/internal/store]
+          deny: *others
+        server:
+          list-mode: lax
+          files: ["**/internal/server/**", "!$test"]
+          allow: [dart-agent/internal/tool]
+          deny: *others
+        agent:
+          list-mode: lax
+          files: ["**/internal/agent/**", "!$test"]
+          allow: [dart-agent/internal/audit]
+          deny: *others
+        report:
+          list-mode: lax
+          files: ["**/internal/report/**", "!$test"]
+          allow: [dart-agent/internal/audit, dart-agent/internal/ingest, dart-agent/internal/ledger, dart-agent/internal/record, dart-agent/internal/sigma]
+          deny: *others
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
