@@ -25,9 +25,6 @@ func parseDetection(section *yaml.Node, skip ...string) (*expr, error) {
 		if name == "condition" || name == "timeframe" || slices.Contains(skip, name) {
 			continue
 		}
-		if slices.ContainsFunc(searches, func(s search) bool { return s.name == name }) {
-			return nil, fmt.Errorf("line %d: %q is defined twice", node.Line, name)
-		}
 		e, err := parseSearch(node)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

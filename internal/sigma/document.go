@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +28,7 @@ var TechniqueID = regexp.MustCompile(`^T\d{4}(\.\d{3})?$`)
 // parse reads each YAML document of a file as a rule, correlation or filter.
 func (f *ruleFile) parse() {
 	decoder := yaml.NewDecoder(bytes.NewReader(f.text))
+	budget := maxAliasGrowth * len(f.text)
 	f.text = nil
 	for {
 		var document yaml.Node
@@ -42,8 +42,15 @@ func (f *ruleFile) parse() {
 			continue
 		}
 		root := document.Content[0]
-		if err := f.add(root); err != nil {
+		err := checkYAML(root, &budget)
+		if err == nil {
+			err = f.add(root)
+		}
+		if err != nil {
 			f.problems = append(f.problems, record.RuleProblem{File: f.name(), Title: textOf(root, "title"), Reason: err.Error()})
+		}
+		if budget < 0 {
+			return
 		}
 	}
 }
@@ -109,60 +116,3 @@ func (r *Rule) setTags(tags []string) {
 func impairsDefences(tag string) bool {
 	return strings.HasPrefix(tag, "attack.t1562") || tag == "attack.t1070.001"
 }
-
-// entries yields the keys and values of a mapping.
-func entries(n *yaml.Node) iter.Seq2[string, *yaml.Node] {
-	return func(yield func(string, *yaml.Node) bool) {
-		if n == nil || n.Kind != yaml.MappingNode {
-			return
-		}
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			if !yield(n.Content[i].Value, resolve(n.Content[i+1])) {
-				return
-			}
-		}
-	}
-}
-
-// items returns a list's items, or the node itself as a list of one.
-func items(n *yaml.Node) []*yaml.Node {
-	switch {
-	case n == nil:
-		return nil
-	case n.Kind != yaml.SequenceNode:
-		return []*yaml.Node{n}
-	}
-	for i, item := range n.Content {
-		n.Content[i] = resolve(item)
-	}
-	return n.Content
-}
-
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
-}
-
-func child(n *yaml.Node, key string) *yaml.Node {
-	for name, value := range entries(n) {
-		if name == key {
-			return value
-		}
-	}
-	return nil
-}
-
-func texts(n *yaml.Node) (list []string) {
-	for _, item := range items(n) {
-		if !isNull(item) {
-			list = append(list, item.Value)
-		}
-	}
-	return list
-}
-
-func textOf(n *yaml.Node, key string) string { return strings.Join(texts(child(n, key)), ", ") }
-
-func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }

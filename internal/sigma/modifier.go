@@ -24,6 +24,9 @@ type modifiers struct {
 	encodings                        []string
 }
 
+// maxEncodings keeps a chain from multiplying a value without bound.
+const maxEncodings = 3
+
 var comparisons = map[string]func(a, b float64) bool{
 	"eq":  func(a, b float64) bool { return a == b },
 	"neq": func(a, b float64) bool { return a != b },
@@ -79,6 +82,11 @@ func parseModifiers(key string) (m modifiers, err error) {
 	switch {
 	case m.regexFlags != "" && m.valueType != "re":
 		return m, errors.New("the modifiers i, m and s need re")
+	case len(m.encodings) > maxEncodings:
+		return m, fmt.Errorf("at most %d encodings can be chained", maxEncodings)
+	case (m.windash || m.encodings != nil) && m.valueType+m.comparison+m.timePart != "",
+		m.valueType != "" && m.comparison+m.timePart != "":
+		return m, errors.New("these modifiers cannot be combined")
 	case m.field == "" && (m.valueType == "exists" || m.valueType == "fieldref"):
 		return m, fmt.Errorf("%s needs a field", m.valueType)
 	case m.field == "" && !m.openStart && !m.openEnd:
