@@ -121,7 +121,8 @@ func fold(s string) string {
 }
 
 func foldRune(r rune) rune {
-	if lower := unicode.ToLower(r); r < utf8.RuneSelf || lower >= utf8.RuneSelf {
+	// Going by the capital joins letters with two small forms, as (?i) does: ς and σ, µ and μ.
+	if lower := unicode.ToLower(unicode.ToUpper(r)); r < utf8.RuneSelf || lower >= utf8.RuneSelf {
 		return lower
 	}
 	return r
