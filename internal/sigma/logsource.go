@@ -78,6 +78,10 @@ var routes = []route{
 	},
 }
 
+// paddedField is logged with spaces after it, as in "NtLmSsp ", which rules
+// mostly leave out. They are dropped on both sides.
+const paddedField = "LogonProcessName"
+
 // services maps a Sigma service to its channels, without "Microsoft-Windows-".
 // A name with no slash also covers the channels below it.
 var services = map[string][]string{

@@ -161,6 +161,9 @@ func (m *modifiers) addValue(t *test, node *yaml.Node) error {
 }
 
 func (m *modifiers) addText(t *test, text string) error {
+	if m.field == paddedField {
+		text = strings.TrimRight(text, " ")
+	}
 	values := []wildcard{parseWildcard(text)}
 	if m.windash {
 		var err error

@@ -173,6 +173,9 @@ func (b *binder) findSlot(field string) int {
 		}
 	}
 	layout := b.key.layout
+	if field == paddedField && layout.Index(field) >= 0 {
+		derive = func(r *record.Record) string { return strings.TrimRight(r.Field(field), " ") }
+	}
 	switch {
 	case derive != nil:
 		b.plan.derived = append(b.plan.derived, derive)
