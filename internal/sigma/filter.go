@@ -3,8 +3,8 @@ package sigma
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -17,6 +17,8 @@ type filter struct {
 	keep        *expr
 }
 
+var startsWithNot = regexp.MustCompile(`(?i)^[\s(]*not[\s(]`)
+
 func (f *ruleFile) addFilter(header *Rule, section *yaml.Node) error {
 	rules := texts(child(section, "rules"))
 	if len(rules) == 0 {
@@ -28,7 +30,7 @@ func (f *ruleFile) addFilter(header *Rule, section *yaml.Node) error {
 	}
 	// The specification's example states what to drop. pySigma's filters state
 	// what to keep, as "not selection"; nobody means to keep only that.
-	if !strings.HasPrefix(textOf(section, "condition"), "not ") {
+	if !startsWithNot.MatchString(textOf(section, "condition")) {
 		condition = not(condition)
 	}
 	f.filters = append(f.filters, &filter{header.File, header.Title, header.source, rules, condition})
