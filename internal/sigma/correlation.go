@@ -1,8 +1,10 @@
 package sigma
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +50,7 @@ func parseCorrelation(root *yaml.Node) (*correlation, error) {
 		kind: textOf(section, "type"), names: texts(child(section, "rules")), groupBy: texts(child(section, "group-by")),
 		aliases: map[string]map[string]string{}, limits: map[string]float64{}, percentile: -1,
 		// The specification puts generate at the top; pySigma puts it in the section.
-		generate: strings.EqualFold(textOf(root, "generate")+textOf(section, "generate"), "true"),
+		generate: strings.EqualFold(cmp.Or(textOf(root, "generate"), textOf(section, "generate")), "true"),
 	}
 	if !slices.Contains(correlationTypes, c.kind) {
 		return nil, fmt.Errorf("%q is not a correlation type; use one of %v", c.kind, correlationTypes)
@@ -98,7 +100,7 @@ func (c *correlation) parseCondition(condition *yaml.Node) error {
 }
 
 // linkCorrelations resolves the rules that correlations name, and drops those that cannot run.
-func (s *Set) linkCorrelations(named map[string]*Rule) {
+func (s *Set) linkCorrelations(named ruleNames) {
 	outcomes := map[*Rule]error{}
 	var resolve func(r *Rule) error
 	resolve = func(r *Rule) error {
@@ -106,19 +108,8 @@ func (s *Set) linkCorrelations(named map[string]*Rule) {
 			return err
 		}
 		outcomes[r] = errors.New("the correlations refer to each other in a circle")
-		for _, name := range r.correlation.names {
-			if named[name] == nil {
-				outcomes[r] = fmt.Errorf("it needs the rule %q, which is not loaded", name)
-				return outcomes[r]
-			}
-			if err := resolve(named[name]); err != nil {
-				outcomes[r] = err
-				return err
-			}
-			r.correlation.rules = append(r.correlation.rules, named[name])
-		}
-		outcomes[r] = nil
-		return nil
+		outcomes[r] = r.correlation.link(named, r.File, resolve)
+		return outcomes[r]
 	}
 	s.Rules = slices.DeleteFunc(s.Rules, func(r *Rule) bool {
 		err := resolve(r)
@@ -139,6 +130,31 @@ func (s *Set) linkCorrelations(named map[string]*Rule) {
 			}
 		}
 	}
+}
+
+// link finds the correlation's rules, and has resolve link those beneath them.
+func (c *correlation) link(named ruleNames, file string, resolve func(*Rule) error) error {
+	for _, name := range c.names {
+		base, err := named.find(name, file)
+		if err == nil {
+			err = resolve(base)
+		}
+		if err != nil {
+			return err
+		}
+		if slices.Contains(c.rules, base) {
+			return fmt.Errorf("it names the rule %q twice", name)
+		}
+		c.rules = append(c.rules, base)
+	}
+	for _, alias := range slices.Sorted(maps.Keys(c.aliases)) {
+		for _, name := range slices.Sorted(maps.Keys(c.aliases[alias])) {
+			if !slices.ContainsFunc(c.rules, func(r *Rule) bool { return name == r.name || name == r.ID }) {
+				return fmt.Errorf("the alias %s is given for %q, which is not among its rules", alias, name)
+			}
+		}
+	}
+	return nil
 }
 
 // need makes the rule's hits carry a field.

@@ -37,14 +37,14 @@ func (f *ruleFile) addFilter(header *Rule, section *yaml.Node) error {
 	return nil
 }
 
-func (f *filter) apply(all []*Rule, named map[string]*Rule) (err error) {
+func (f *filter) apply(all []*Rule, named ruleNames) (err error) {
 	var targets []*Rule
 	for _, name := range f.rules {
-		switch rule := named[name]; {
+		switch rule, notFound := named.find(name, f.file); {
 		case name == "any":
 			targets = slices.DeleteFunc(slices.Clone(all), func(r *Rule) bool { return !f.fits(r) })
-		case rule == nil:
-			err = fmt.Errorf("it filters %q, which is not loaded", name)
+		case notFound != nil:
+			err = notFound
 		case !f.fits(rule):
 			err = fmt.Errorf("it filters %q, which has another logsource", name)
 		default:

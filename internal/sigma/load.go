@@ -134,20 +134,18 @@ func (f *ruleFile) read() {
 // link joins the files into a set: filters are applied and correlations find their rules.
 func link(files []*ruleFile) *Set {
 	set := &Set{bySource: map[logSource][]*Rule{}, plans: map[planKey]func() *plan{}}
-	named := map[string]*Rule{}
+	byID, named := map[string]*Rule{}, ruleNames{}
 	var filters []*filter
 	for _, file := range files {
 		set.Problems = append(set.Problems, file.problems...)
 		filters = append(filters, file.filters...)
 		for _, rule := range file.rules {
-			if first := named[rule.ID]; first != nil {
+			if first := byID[rule.ID]; first != nil {
 				set.reject(rule, fmt.Errorf("its id %s is already used in %s", rule.ID, first.File))
 				continue
 			}
-			named[rule.ID] = rule
-			if rule.name != "" {
-				named[rule.name] = rule
-			}
+			byID[rule.ID] = rule
+			named.add(rule)
 			set.Rules = append(set.Rules, rule)
 		}
 	}
