@@ -87,9 +87,8 @@ func (c *correlation) parseCondition(condition *yaml.Node) error {
 			return fmt.Errorf("the condition cannot have %s: %s", key, value.Value)
 		}
 	}
-	isTemporal := c.kind == temporal || c.kind == temporalOrdered
 	switch {
-	case isTemporal && condition == nil:
+	case c.isTemporal() && condition == nil:
 		c.limits["gte"] = float64(len(c.names))
 	case len(c.limits) == 0:
 		return errors.New("the condition needs one of gt, gte, lt, lte, eq and neq")
@@ -98,6 +97,8 @@ func (c *correlation) parseCondition(condition *yaml.Node) error {
 	}
 	return nil
 }
+
+func (c *correlation) isTemporal() bool { return c.kind == temporal || c.kind == temporalOrdered }
 
 // linkCorrelations resolves the rules that correlations name, and drops those that cannot run.
 func (s *Set) linkCorrelations(named ruleNames) {

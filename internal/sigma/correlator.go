@@ -137,6 +137,9 @@ func (c *Correlator) run(rule *Rule) []occurrence {
 	var found []occurrence
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		group := *groups[key]
+		if spec := rule.correlation; len(spec.rules) > 1 && !spec.isTemporal() {
+			group = onceEach(group)
+		}
 		slices.SortStableFunc(group, func(a, b occurrence) int { return cmp.Compare(a.at, b.at) })
 		for _, w := range rule.correlation.windows(group, rule.keyFields) {
 			burst := occurrence{at: w.at, keys: w.members[len(w.members)-1].keys}
@@ -149,6 +152,19 @@ func (c *Correlator) run(rule *Rule) []occurrence {
 	}
 	c.results[rule] = found
 	return found
+}
+
+// onceEach keeps an event that several of the rules matched from being counted for each.
+func onceEach(group []occurrence) []occurrence {
+	seen := map[uint64]bool{}
+	return slices.DeleteFunc(group, func(o occurrence) bool {
+		if len(o.hits) != 1 {
+			return false
+		}
+		again := seen[o.hits[0].fingerprint]
+		seen[o.hits[0].fingerprint] = true
+		return again
+	})
 }
 
 // group sorts the base rules' occurrences by the group-by values, with their

@@ -19,11 +19,11 @@ type window struct {
 func (c *correlation) windows(group []occurrence, keyFields []string) []window {
 	values := map[string]string{}
 	valueOf := func(o occurrence) string {
-		if c.kind == temporal || c.kind == temporalOrdered {
+		if c.isTemporal() {
 			return strconv.Itoa(o.rule)
 		}
 		if _, known := values[o.keys]; !known {
-			values[o.keys] = strings.Trim(pick(o.keys, keyFields, c.fields...), keySeparator)
+			values[o.keys] = strings.TrimRight(pick(o.keys, keyFields, c.fields...), keySeparator)
 		}
 		return values[o.keys]
 	}
@@ -58,7 +58,7 @@ func (c *correlation) growsTrue() bool {
 
 // needsAll reports whether every one of the rules has to occur.
 func (c *correlation) needsAll() bool {
-	return (c.kind == temporal || c.kind == temporalOrdered) && c.growsTrue() && !c.satisfied(float64(len(c.rules)-1))
+	return c.isTemporal() && c.growsTrue() && !c.satisfied(float64(len(c.rules)-1))
 }
 
 // tally measures the occurrences in a window as they enter and leave.
