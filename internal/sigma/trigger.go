@@ -123,7 +123,7 @@ func triggersOf(e *expr) (triggers []trigger) {
 			t = trigger{slot: t.slot, text: slices.MaxFunc(stretches, func(a, b string) int { return len(a) - len(b) })}
 			triggers[i] = t
 		}
-		if t.text == "" && !(t.atStart && t.atEnd) {
+		if whole := t.atStart && t.atEnd; t.text == "" && !whole {
 			return nil
 		}
 	}
