@@ -1,11 +1,13 @@
 package sigma
 
 import (
+	"encoding/binary"
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // wildcard is a rule's text with its escapes resolved. Two Unicode
@@ -112,12 +114,18 @@ func (g glob) matches(s string) bool {
 // fold lowers the case of s. No other character becomes ASCII, as the Kelvin
 // sign would, because the multi-pattern search folds ASCII only.
 func fold(s string) string {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
+	// This is strings.ToLower at several times its speed, which the profile asks for.
+	const ones = 0x0101010101010101
+	lower := append(make([]byte, 0, len(s)+8), s...)
+	for rest := lower[:cap(lower)]; len(rest) >= 8; rest = rest[8:] {
+		w := binary.LittleEndian.Uint64(rest)
+		if w&(0x80*ones) != 0 {
 			return strings.Map(foldRune, s)
 		}
+		capitals := (w + (0x80-'A')*ones) &^ (w + (0x80-'Z'-1)*ones) & (0x80 * ones)
+		binary.LittleEndian.PutUint64(rest, w|capitals>>2)
 	}
-	return strings.ToLower(s)
+	return unsafe.String(unsafe.SliceData(lower), len(lower)) // nothing else holds the bytes
 }
 
 func foldRune(r rune) rune {

@@ -64,9 +64,6 @@ func TestExpectedFacts(t *testing.T) {
 			if torn != (faults != nil) {
 				t.Errorf("%s: faults %q", current, faults)
 			}
-			if torn {
-				records = withoutRecordsAfterTear(t, records)
-			}
 		}
 		want, got := compareFact(t, cells[1], cells[2], records)
 		if diff := cmp.Diff(want, got); diff != "" {
@@ -77,18 +74,6 @@ func TestExpectedFacts(t *testing.T) {
 	if checked == 0 {
 		t.Error("the corpus lists no facts about event logs")
 	}
-}
-
-// withoutRecordsAfterTear drops what libevtx gives up on: the whole records from
-// the tear in the second chunk to the last one that the chunk's header lists.
-func withoutRecordsAfterTear(t *testing.T, records []*record.Record) []*record.Record {
-	const first, last = 401576, 401596
-	all := len(records)
-	records = slices.DeleteFunc(records, func(r *record.Record) bool { return first <= r.Sequence && r.Sequence <= last })
-	if got := all - len(records); got != last-first+1 {
-		t.Errorf("%d records after the tear, want %d", got, last-first+1)
-	}
-	return records
 }
 
 func compareFact(t *testing.T, fact, value string, records []*record.Record) (want, got any) {

@@ -82,7 +82,7 @@ func (d *Decoder) Decode(chunk []byte, yield func(*Event)) []Damage {
 	d.start(chunk)
 	end, promised, damage := readChunkHeader(chunk)
 	found := 0
-	var first, previous uint64
+	var previous uint64
 	for at, resumed := chunkHeaderSize, false; at < len(chunk); {
 		size, number := recordAt(chunk[at:])
 		// A live log's header can lag behind its records. Older ones in the
@@ -96,13 +96,10 @@ func (d *Decoder) Decode(chunk []byte, yield func(*Event)) []Damage {
 			at, resumed = next, true
 			continue
 		}
-		if found == 0 {
-			first = number
-		}
-		if resumed && number < min(first, previous) {
-			// The chunk was copied while being reused. The templates of its older
-			// records are overwritten, so they could decode as something else.
-			damage[len(damage)-1].Cause += ", and after them lie only remains of older, overwritten records"
+		if resumed && number < previous {
+			// The chunk was copied while being reused. Newer records may have overwritten
+			// the templates of these older ones, which would then decode as something else.
+			damage[len(damage)-1].Cause += ", and the remains of older records after them were not read"
 			break
 		}
 		if event, err := d.event(at, size); err != nil {
