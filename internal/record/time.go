@@ -24,9 +24,12 @@ const (
 	LatestPlausible   = 4_102_444_800 * Second
 )
 
-// TimeOf converts from the standard library's time.
+// lastSecond ends the year 9999, after which RFC 3339 cannot be read back.
+const lastSecond = 253_402_300_799
+
+// TimeOf converts from the standard library's time, up to the end of 9999.
 func TimeOf(t time.Time) Time {
-	return Time(t.Unix())*Second + Time(t.Nanosecond()/100)
+	return Time(min(t.Unix(), lastSecond))*Second + Time(t.Nanosecond()/100)
 }
 
 // Ticks converts a duration.
