@@ -32,6 +32,11 @@ func normalise(r *record.Record) {
 	if c[record.LogonID] == "0x0" {
 		c[record.LogonID] = ""
 	}
+	for _, column := range [...]record.Column{record.ProcessGUID, record.ParentGUID} {
+		if strings.Trim(c[column], "{0-}") == "" { // Sysmon's way of saying unknown
+			c[column] = ""
+		}
+	}
 	for _, column := range [...]record.Column{record.PID, record.ParentPID} {
 		if digits, isHex := strings.CutPrefix(c[column], "0x"); isHex {
 			if pid, err := strconv.ParseUint(digits, 16, 64); err == nil {
