@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -35,6 +36,20 @@ type Sample struct {
 	Kind    Kind    `json:"kind"`
 	Count   int     `json:"count"`
 	Columns Columns `json:"columns"`
+	// Host is set where a correlation across hosts makes it differ from the detection's.
+	Host string `json:"host,omitempty"`
+}
+
+// HostOf returns the host of one of the detection's samples.
+func (d *Detection) HostOf(s *Sample) string { return cmp.Or(s.Host, d.Host) }
+
+// Hosts lists the detection's host and those of its samples.
+func (d *Detection) Hosts() []string {
+	hosts := []string{d.Host}
+	for i := range d.Samples {
+		hosts = AddNew(hosts, d.Samples[i].Host)
+	}
+	return hosts
 }
 
 // HasTechnique reports whether the detection has one of these techniques or a sub-technique of one.
