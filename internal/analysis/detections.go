@@ -138,17 +138,22 @@ func (d *detector) addBurst(burst sigma.Burst) {
 		return
 	}
 	detection.ID, detection.Samples = record.DerivedID("d", burst.Rule.ID, first.ID.String(), last.ID.String()), nil
-	places, sampled := map[uint64]int{}, map[*sigma.Rule]bool{}
+	places, sampled := map[subject]int{}, map[*sigma.Rule]bool{}
 	for _, h := range burst.Hits {
 		for _, source := range append(d.hasCopies[h.Fingerprint], h.ID.Source) {
 			d.addSource(detection, source)
 		}
-		if place, known := places[h.Subject]; known {
+		key := subject{host: d.st.HostName(h.Host), hash: h.Subject}
+		if place, known := places[key]; known {
 			detection.Samples[place].Count++
 			detection.Samples[place].Last = h.Time
 		} else if len(places) < maxSamples || !sampled[h.Rule] {
-			places[h.Subject], sampled[h.Rule] = len(places), true
-			detection.Samples = append(detection.Samples, record.Sample{ID: h.ID, Time: h.Time, Last: h.Time, Count: 1})
+			places[key], sampled[h.Rule] = len(places), true
+			sample := record.Sample{ID: h.ID, Time: h.Time, Last: h.Time, Count: 1}
+			if key.host != detection.Host {
+				sample.Host = key.host
+			}
+			detection.Samples = append(detection.Samples, sample)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflic
 		}
 		for _, s := range d.Samples {
 			if !isAttempt(d, &s) && s.Time.Plausible() && s.Time < claim.Start-sameMoment {
-				earlier = append(earlier, sighting{s, d.Host, d.Title})
+				earlier = append(earlier, sighting{s, d.HostOf(&s), d.Title})
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (e Evidence) activityIn(claim record.Claim) []record.Conflict {
 		if d := &e.Detections[i]; d.Level >= record.Medium && fits(d, claim) && involves(d, claim) {
 			for _, s := range d.Samples {
 				if d.Mixed || period.Overlaps(s.Time, s.Last) {
-					within = append(within, sighting{s, d.Host, d.Title})
+					within = append(within, sighting{s, d.HostOf(&s), d.Title})
 				}
 			}
 		}

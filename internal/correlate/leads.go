@@ -67,11 +67,8 @@ func links(d *record.Detection) (all []string) {
 		}
 		add("account", "", c.Person())
 		add("account", "", c[record.TargetUser])
-		for _, address := range []string{c[record.SrcAddress], c[record.DstAddress]} {
-			// A connection's source is usually the host's own address.
-			if record.IsRemote(address) && (s.Kind != record.Connection || address == c[record.DstAddress]) {
-				add("address", "", address)
-			}
+		for _, address := range otherEnds(&s) {
+			add("address", "", address)
 		}
 		for _, p := range [][3]record.Column{{record.Process, record.PID, record.ProcessGUID}, {record.Parent, record.ParentPID, record.ParentGUID}} {
 			if name := strings.ToLower(record.BaseName(c[p[0]])); !slices.Contains(sharedParents, name) && c[p[1]] != "" {
@@ -89,6 +86,15 @@ func links(d *record.Detection) (all []string) {
 		}
 	}
 	return all
+}
+
+// otherEnds returns a sample's addresses of other machines.
+func otherEnds(s *record.Sample) []string {
+	addresses := []string{s.Columns[record.SrcAddress], s.Columns[record.DstAddress]}
+	if s.Kind == record.Connection && addresses[1] != "" {
+		addresses = addresses[1:] // the source is usually the host itself
+	}
+	return slices.DeleteFunc(addresses, func(address string) bool { return !record.IsRemote(address) })
 }
 
 // chain joins each chosen detection to the earlier ones that it follows closely enough.
@@ -154,15 +160,13 @@ func newLead(members []*record.Detection) record.Lead {
 		ID: record.DerivedID("l", top.ID), Title: top.Title, Severity: top.Level, First: members[0].First, Steps: steps(members),
 	}
 	for _, d := range members {
-		lead.Last, lead.Hosts = max(lead.Last, d.Last), record.AddNew(lead.Hosts, d.Host)
+		lead.Last, lead.Hosts = max(lead.Last, d.Last), record.AddNew(lead.Hosts, d.Hosts()...)
 		for _, s := range d.Samples {
 			if len(lead.Accounts) < maxNamed {
 				lead.Accounts = record.AddNew(lead.Accounts, s.Columns.Person())
 			}
-			for _, address := range []string{s.Columns[record.SrcAddress], s.Columns[record.DstAddress]} {
-				if record.IsRemote(address) && len(lead.Addresses) < maxNamed {
-					lead.Addresses = record.AddNew(lead.Addresses, address)
-				}
+			if len(lead.Addresses) < maxNamed {
+				lead.Addresses = record.AddNew(lead.Addresses, otherEnds(&s)...)
 			}
 		}
 	}
@@ -183,11 +187,11 @@ func suggestClaim(lead *record.Lead, members []*record.Detection) record.Claim {
 			if !d.HasTactic("initial-access") || !isLogon(s.Kind) || !s.Time.Plausible() {
 				continue
 			}
-			claim := entryAt(d.Host, s.Time, &s.Columns)
+			claim := entryAt(d.HostOf(&s), s.Time, &s.Columns)
 			switch {
 			case entry == nil || s.Time < entry.Start-sameMoment:
 				entry = &claim
-			case s.Time <= entry.Start+sameMoment && d.Host == entry.Host && strings.EqualFold(claim.Account, entry.Account):
+			case s.Time <= entry.Start+sameMoment && claim.Host == entry.Host && strings.EqualFold(claim.Account, entry.Account):
 				// One logon is several records, and not all of them have the address.
 				entry.Start, entry.Address = min(entry.Start, s.Time), cmp.Or(entry.Address, claim.Address)
 			}
@@ -198,18 +202,27 @@ func suggestClaim(lead *record.Lead, members []*record.Detection) record.Claim {
 	}
 	claim := record.Claim{Kind: record.ClaimActivity, Start: lead.First, End: lead.Last}
 	if len(lead.Hosts) == 1 {
-		claim.Host = lead.Hosts[0]
+		claim.Host = claimable(lead.Hosts[0])
 	}
 	if len(lead.Accounts) == 1 {
-		claim.Account = lead.Accounts[0]
+		claim.Account = claimable(lead.Accounts[0])
 	}
 	return claim
+}
+
+// claimable leaves out a name longer than any real one: a claim that held it
+// would be refused, and the lead could never be written up.
+func claimable(name string) string {
+	if len(name) > 256 {
+		return ""
+	}
+	return name
 }
 
 func isLogon(kind record.Kind) bool { return kind == record.Logon || kind == record.RemoteSession }
 
 func entryAt(host string, at record.Time, c *record.Columns) record.Claim {
-	claim := record.Claim{Kind: record.ClaimEntry, Host: host, Account: c.Person(), Start: at}
+	claim := record.Claim{Kind: record.ClaimEntry, Host: claimable(host), Account: claimable(c.Person()), Start: at}
 	if record.IsRemote(c[record.SrcAddress]) {
 		claim.Address = c[record.SrcAddress]
 	}

@@ -9,17 +9,17 @@ import (
 	"dart-agent/internal/record"
 )
 
-// The size of a narrative, leaving room for its opening and closing words.
+// The size of a narrative, leaving room for its closing sentence within what record_finding takes.
 const (
-	narrativeWords  = 100
-	narrativeBytes  = 1500
+	narrativeWords  = 110
+	narrativeBytes  = 1800
 	maxCitedPerStep = 8
 )
 
 // told is one sentence of a narrative.
 type told struct {
-	at   record.Time
-	text string
+	at         record.Time
+	host, text string
 }
 
 // Narrate tells a step in plain sentences that use only its records' own
@@ -27,41 +27,54 @@ type told struct {
 // those that it drew on.
 func Narrate(detections []*record.Detection) (narrative string, cited []*record.Detection) {
 	var lines []told
-	seen, words, size, untold := map[string]bool{}, 0, 0, 0
+	seen, untold := map[[2]string]bool{}, 0
 	for _, d := range inTellingOrder(detections) {
 		used := false
 		for i := range d.Samples {
 			s := &d.Samples[i]
 			text := sentence(s)
-			if said, met := seen[strings.ToLower(text)]; met {
+			key := [2]string{d.HostOf(s), strings.ToLower(text)}
+			if said, met := seen[key]; met {
 				// Another log that says the same is cited too, since it corroborates.
 				used = used || said && len(cited) < maxCitedPerStep && !slices.ContainsFunc(cited, func(other *record.Detection) bool { return sameLog(other, d) })
 				continue
 			}
-			key := strings.ToLower(text)
-			seen[key] = false
-			text += repeats(s)
-			length := len(strings.Fields(text)) + 2
-			if lines != nil && (words+length > narrativeWords || size+len(text) > narrativeBytes || len(cited) == maxCitedPerStep) {
-				untold++
-				continue
+			line := told{s.Time, d.HostOf(s), text + repeats(s)}
+			if seen[key] = len(cited) < maxCitedPerStep && isShort(tell(append(lines, line))); !seen[key] {
+				if lines != nil {
+					untold++
+					continue
+				}
+				line.text = "a record matched the rule" + repeats(s)
 			}
-			seen[key] = true
-			lines, words, size, used = append(lines, told{s.Time, text}), words+length, size+len(text), true
+			lines, used = append(lines, line), true
 		}
 		if used {
 			cited = append(cited, d)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b told) int { return cmp.Compare(a.at, b.at) })
-	narrative = fmt.Sprintf("On %s at %s UTC, %s.", cmp.Or(quoted(detections[0].Host), "a host"), lines[0].at.Short(), lines[0].text)
-	for i, line := range lines[1:] {
-		narrative += fmt.Sprintf(" At %s, %s.", clock(line.at, lines[i].at), line.text)
-	}
-	if untold > 0 {
+	if narrative = tell(lines); untold > 0 {
 		narrative += " The lead has " + record.Counted(untold, "more act") + " of this step."
 	}
 	return narrative, cited
+}
+
+// tell joins sentences in time order, and names the host wherever it changes.
+func tell(lines []told) string {
+	lines = slices.SortedStableFunc(slices.Values(lines), func(a, b told) int { return cmp.Compare(a.at, b.at) })
+	text := fmt.Sprintf("On %s at %s UTC, %s.", cmp.Or(quoted(lines[0].host), "a host"), lines[0].at.Short(), lines[0].text)
+	for i, line := range lines[1:] {
+		when := clock(line.at, lines[i].at)
+		if line.host != lines[i].host {
+			when += " on " + cmp.Or(quoted(line.host), "another host")
+		}
+		text += fmt.Sprintf(" At %s, %s.", when, line.text)
+	}
+	return text
+}
+
+func isShort(narrative string) bool {
+	return len(narrative) <= narrativeBytes && len(strings.Fields(narrative)) <= narrativeWords
 }
 
 // inTellingOrder gives each rule a turn before any has a second, so that one

@@ -58,7 +58,7 @@ func fits(d *record.Detection, c record.Claim) bool {
 	if c.Kind == record.ClaimEntry {
 		period = record.Period{Start: c.Start - sameMoment, End: max(c.End, c.Start+sameMoment)}
 	}
-	return (c.Host == "" || c.Host == d.Host) && period.Overlaps(d.First, d.Last)
+	return (c.Host == "" || slices.Contains(d.Hosts(), c.Host)) && period.Overlaps(d.First, d.Last)
 }
 
 // involves reports whether a detection has the claim's account or address, if the claim names one.

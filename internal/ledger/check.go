@@ -98,7 +98,7 @@ func (c *check) cite(ref Reference) {
 			c.facts.addTime(citation, "", sample.Last)
 			c.facts.addColumns(citation, &sample.Columns)
 			c.facts.addDetection(citation, d)
-			c.facts.addHost(citation, c.Catalogue.HostNamed(d.Host))
+			c.facts.addHost(citation, c.Catalogue.HostNamed(d.HostOf(sample)))
 		}
 		return
 	}

@@ -34,7 +34,12 @@ func (c Checker) Admit(ctx context.Context, draft Draft) (*Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	unproven := slices.DeleteFunc(append(mentions(draft.Title), mentions(draft.Narrative)...), k.facts.vouchFor)
+	unproven := mentions(draft.Narrative)
+	// A cited rule's own title is no claim of the caller's.
+	if !slices.ContainsFunc(k.detections, func(d *record.Detection) bool { return d.Title == draft.Title }) {
+		unproven = append(mentions(draft.Title), unproven...)
+	}
+	unproven = slices.DeleteFunc(unproven, k.facts.vouchFor)
 	if len(unproven) > 0 {
 		if err := k.loadRecords(ctx); err != nil {
 			return nil, err
@@ -94,7 +99,7 @@ func (c *check) finding(draft Draft) *Finding {
 		}
 	}
 	for _, d := range c.detections {
-		f.Hosts, times = record.AddNew(f.Hosts, d.Host), append(times, d.First, d.Last)
+		f.Hosts, times = record.AddNew(f.Hosts, d.Hosts()...), append(times, d.First, d.Last)
 	}
 	for _, d := range detections {
 		if len(f.Techniques) == 0 {

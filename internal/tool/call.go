@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"dart-agent/internal/audit"
@@ -115,6 +116,10 @@ func (c *call) sources(wanted evidencePath) (paths []string, err error) {
 // inScope reports whether something on a host, from first to last, was asked about.
 func (c *call) inScope(host string, first, last record.Time) bool {
 	return (c.scope.Host == "" || c.scope.Host == host) && c.scope.Period.Overlaps(first, last)
+}
+
+func (c *call) anyInScope(hosts []string, first, last record.Time) bool {
+	return slices.ContainsFunc(hosts, func(host string) bool { return c.inScope(host, first, last) })
 }
 
 func (c *call) hostsInScope() (hosts []*record.Host) {

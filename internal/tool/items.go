@@ -149,7 +149,7 @@ func (c *call) detectionItem(d *record.Detection) any {
 // detections returns those in scope that are wanted: the most severe first, then in time order.
 func (c *call) detections(wanted func(*record.Detection) bool) (found []*record.Detection) {
 	for i := range c.Detections {
-		if d := &c.Detections[i]; c.inScope(d.Host, d.First, d.Last) && wanted(d) {
+		if d := &c.Detections[i]; wanted(d) && c.anyInScope(d.Hosts(), d.First, d.Last) {
 			found = append(found, d)
 		}
 	}

@@ -57,8 +57,7 @@ var listLeads = defineOnLedger("list_leads", `Says where to look first. A lead i
 		var leads []*record.Lead
 		for i := range c.Leads {
 			lead := &c.Leads[i]
-			inScope := slices.ContainsFunc(lead.Hosts, func(host string) bool { return c.inScope(host, lead.First, lead.Last) })
-			if !inScope || lead.Severity < a.MinSeverity || a.LeadID != "" && a.LeadID != lead.ID {
+			if !c.anyInScope(lead.Hosts, lead.First, lead.Last) || lead.Severity < a.MinSeverity || a.LeadID != "" && a.LeadID != lead.ID {
 				continue
 			}
 			if status := c.ledger.LeadState(lead).Status; a.Status == "" || a.Status == status {
