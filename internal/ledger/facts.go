@@ -61,6 +61,7 @@ func (f *facts) addColumns(c *Citation, columns *record.Columns) {
 		f.add(c, "", columns[record.Domain]+`\`+columns[record.User])
 	}
 	f.add(c, "", c.Source)
+	f.add(c, "", c.SHA256)
 }
 
 func (f *facts) addFields(c *Citation, r *record.Record) {

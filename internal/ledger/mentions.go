@@ -27,7 +27,7 @@ const (
 
 var patterns = sync.OnceValue(func() (p struct{ quoted, ipv6, time, name *regexp.Regexp }) {
 	p.quoted = regexp.MustCompile("`[^`]*`")
-	p.ipv6 = regexp.MustCompile(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*[0-9a-f]`)
+	p.ipv6 = regexp.MustCompile(`(?i)[0-9a-f]*:[0-9a-f]*:(?:[0-9a-f:.]*[0-9a-f:])?`)
 	p.time = regexp.MustCompile(`\b(?:` + datePattern + `(?:[T ]` + clockPattern + `)?|` + clockPattern +
 		`|\d\d? ` + monthPattern + `\b(?: \d{4}\b)?|` + monthPattern + ` \d\d?\b(?:, \d{4}\b)?)`)
 	p.name = regexp.MustCompile(`(?i)(?:\b[a-z]:\\|\\\\|\bhttps?://)[^\s"']*[^\s"'.,;:)]` + // a path or URL
@@ -58,7 +58,10 @@ func mentions(text string) (found []mention) {
 	}
 	take(p.quoted, func(match string) bool { return add(strings.Trim(match, "`")) })
 	text = refang.Replace(text)
-	take(p.ipv6, func(match string) bool { _, err := netip.ParseAddr(match); return err == nil && add(match) })
+	take(p.ipv6, func(match string) bool {
+		address, valid := parseIPv6(match)
+		return valid && !address.IsUnspecified() && add(address.String())
+	})
 	take(p.name, func(match string) bool {
 		if address, err := netip.ParseAddrPort(match); err == nil {
 			match = address.Addr().String()
@@ -105,14 +108,25 @@ func moment(text string) func(time.Time) bool {
 // not in 10.0.5.13, nor evil.exe in not-evil.exe. The value is in lower case.
 func (m mention) standsIn(value string) bool {
 	text := strings.ToLower(m.text)
-	if containsWhole(value, text) || containsWhole(value, refang.Replace(text)) {
-		return true
+	address, isIPv6 := parseIPv6(text)
+	if !isIPv6 || address.IsUnspecified() {
+		return containsWhole(value, text) || containsWhole(value, refang.Replace(text))
 	}
-	address, err := netip.ParseAddr(text)
-	return err == nil && address.Is6() && slices.ContainsFunc(patterns().ipv6.FindAllString(value, -1), func(other string) bool {
-		parsed, err := netip.ParseAddr(other)
-		return err == nil && parsed == address
+	// A colon ends a word but not an address: 2001:db8::1 is not in 2001:db8::1:5.
+	return address.Zone() != "" && containsWhole(value, text) || slices.ContainsFunc(patterns().ipv6.FindAllString(value, -1), func(other string) bool {
+		parsed, valid := parseIPv6(other)
+		return valid && parsed == address.WithZone("")
 	})
+}
+
+// parseIPv6 allows for a colon of the sentence before or after the address.
+func parseIPv6(text string) (netip.Addr, bool) {
+	for _, candidate := range []string{text, strings.TrimPrefix(text, ":"), strings.TrimSuffix(text, ":")} {
+		if address, err := netip.ParseAddr(candidate); err == nil {
+			return address, address.Is6()
+		}
+	}
+	return netip.Addr{}, false
 }
 
 func containsWhole(value, text string) bool {
