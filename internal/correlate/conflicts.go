@@ -59,11 +59,15 @@ func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflic
 		// Whoever had to guess the password was not using the account before.
 		guessed = guessed || d.HasTechnique("T1110") && hasAccount(d, claim.Account)
 	}
+	// A claim that names nobody speaks for every intruder on its host, or dropping
+	// the account would close a contradiction.
+	anyone := len(leadIDs) == 0 && claim.Account == "" && claim.Address == ""
 	var earlier []sighting
 	for i := range e.Detections {
 		d := &e.Detections[i]
 		byAccount := !guessed && hasAccount(d, claim.Account) && (d.Level >= record.High || claim.Start-d.Last <= accountMemory)
-		if d.Level < record.Medium || !slices.Contains(leadIDs, e.LeadOf(d.ID).ID) && !byAccount && !hasAddress(d, claim.Address) {
+		onHost := anyone && fits(d, record.Claim{Host: claim.Host})
+		if d.Level < record.Medium || !slices.Contains(leadIDs, e.LeadOf(d.ID).ID) && !byAccount && !onHost && !hasAddress(d, claim.Address) {
 			continue
 		}
 		for _, s := range d.Samples {
