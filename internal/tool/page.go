@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"dart-agent/internal/ledger"
@@ -56,19 +57,21 @@ type result struct {
 // render takes as many items as fit, and always one, so that paging gets on.
 func (c *call) render(auditID string, p *page) ([]byte, error) {
 	const cursorRoom = 200
-	open := c.ledger.Open()
 	r := result{
 		AuditID: auditID, Summary: p.summary, Total: p.total, Items: []json.RawMessage{},
-		Coverage: c.coverage(p.sources), Contradictions: open[:min(len(open), maxNamedOpen)],
+		Coverage: c.coverage(p.sources), Contradictions: c.openInShort(),
 	}
 	size := len(encode(r)) + cursorRoom
 	for _, item := range p.items {
 		text := encode(item)
 		// The ledger is rebuilt from a writing tool's items, so none may be cut.
-		if size += len(text) + 1; size > c.byteBudget && len(r.Items) > 0 && !c.tool.Writes {
-			break
+		if room := c.byteBudget - size; len(text) >= room && !c.tool.Writes {
+			if len(r.Items) > 0 {
+				break
+			}
+			text = shrink(text, room)
 		}
-		r.Items = append(r.Items, text)
+		r.Items, size = append(r.Items, text), size+len(text)+1
 	}
 	if next, taken := c.start, len(r.Items); taken > 0 && int64(next.Offset+taken) < p.total {
 		if next.Offset += taken; p.positions != nil {
@@ -81,6 +84,32 @@ func (c *call) render(auditID string, p *page) ([]byte, error) {
 		return nil, invalid("the result would be %d bytes, and %d is the most; ask for or cite less", len(text), maxPageBytes)
 	}
 	return text, nil
+}
+
+// openInShort names the first open contradictions. get_case has them in full.
+func (c *call) openInShort() (named []*ledger.Contradiction) {
+	for _, open := range first(c.ledger.Open(), maxNamedOpen) {
+		short := *open
+		short.Description, short.Revision = cut(open.Description, shownValue), nil
+		named = append(named, &short)
+	}
+	return named
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// shrink cuts the longest values of an item that is too large for a page of its own.
+func shrink(item []byte, room int) []byte {
+	const shortest = 64 // a hash; ids and times are shorter
+	shrunk := item
+	for size := 32 * shortest; len(shrunk) > room && size >= shortest; size /= 2 {
+		shrunk = jsonString.ReplaceAllFunc(item, func(quoted []byte) []byte {
+			var value string
+			_ = json.Unmarshal(quoted, &value) // encode wrote it
+			return encode(cut(value, size))
+		})
+	}
+	return shrunk
 }
 
 // encode writes compact JSON in which hidden characters are escaped.
