@@ -26,12 +26,20 @@ const (
 
 var wantedLogs = []string{SecurityLog, SystemLog, SysmonLog, PowerShellLog, TaskLog, SessionLog, DefenderLog}
 
+// The auditing that tools rely on, as Host.AuditingOff names it.
+const (
+	LogonAuditing       = "logons"
+	FailureAuditing     = "failed logons"
+	ProcessAuditing     = "process creation"
+	CommandLineAuditing = "command lines"
+)
+
 // auditing lists what a host should log, and the kind of record that shows that it did.
 var auditing = []struct {
 	what string
 	kind record.Kind
 }{
-	{"logons", record.Logon}, {"failed logons", record.LogonFailure}, {"process creation", record.ProcessStart},
+	{LogonAuditing, record.Logon}, {FailureAuditing, record.LogonFailure}, {ProcessAuditing, record.ProcessStart},
 	{"network connections", record.Connection}, {"registry changes", record.RegistrySet},
 	{"file creation", record.FileCreate}, {"share access", record.ShareAccess}, {"PowerShell", record.Script},
 }
@@ -121,7 +129,7 @@ func noteBlankCommandLines(ctx context.Context, st *store.Store, hosts map[strin
 	withCommand, err := st.Count(ctx, started.Where(store.Filter{Field: record.CommandLine.String(), Operator: store.Exists}), store.Grouping{By: []string{"host"}})
 	for name, host := range hosts {
 		if !slices.ContainsFunc(withCommand.List, func(g store.Group) bool { return g.Values[0] == name }) {
-			host.AuditingOff = append(host.AuditingOff, "command lines")
+			host.AuditingOff = append(host.AuditingOff, CommandLineAuditing)
 		}
 	}
 	return err

@@ -33,20 +33,7 @@ func (r *Report) Closing(out io.Writer, dir string) {
 		step := lead.Steps[0]
 		sayClipped(out, "Not in a finding ("+string(lead.Status)+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
 	}
-	for _, host := range firstFew(r.Coverage.Hosts) {
-		var blind []string
-		for _, b := range host.Breaks {
-			if b.Kind == record.BreakCleared {
-				blind = record.AddNew(blind, b.Description)
-			}
-		}
-		if len(host.AuditingOff) > 0 {
-			blind = append(blind, "no records of "+strings.Join(host.AuditingOff, ", "))
-		}
-		if blind != nil {
-			sayClipped(out, "Blind spots on "+host.Name+": "+strings.Join(blind, "; "))
-		}
-	}
+	r.closingBlindSpots(out)
 	unread(out, r.Coverage.Sources, screenOthers)
 	if problems := r.Coverage.Rules.NotLoaded; len(problems) > 0 {
 		say(out, "%s did not load; the report says why.", record.Counted(len(problems), "rule"))
@@ -57,6 +44,30 @@ func (r *Report) Closing(out io.Writer, dir string) {
 	say(out, "Report: %s/report.md", dir)
 	if len(r.Findings) > 0 {
 		say(out, "Follow a finding to its bytes: dart-agent audit trace %s %s", dir, r.Findings[0].ID)
+	}
+}
+
+func (r *Report) closingBlindSpots(out io.Writer) {
+	hosts := 0
+	for _, host := range r.Coverage.Hosts {
+		var blind []string
+		for _, b := range host.Breaks {
+			if b.Kind == record.BreakCleared {
+				blind = record.AddNew(blind, b.Description)
+			}
+		}
+		if len(host.AuditingOff) > 0 {
+			blind = append(blind, "no records of "+strings.Join(host.AuditingOff, ", "))
+		}
+		if blind == nil {
+			continue
+		}
+		if hosts++; hosts <= screenOthers {
+			sayClipped(out, "Blind spots on "+host.Name+": "+strings.Join(blind, "; "))
+		}
+	}
+	if hosts > screenOthers {
+		say(out, "Blind spots on %s are in the report.", record.Counted(hosts-screenOthers, "more host"))
 	}
 }
 

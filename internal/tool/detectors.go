@@ -16,7 +16,7 @@ func defineView(name, description string, logs []string, wanted func(*record.Det
 		detections := c.detections(wanted)
 		s, _ := summariseDetections(detections)
 		return pageOf(c, s, detections, c.detectionItem), nil
-	})
+	}).relyingOn(analysis.ProcessAuditing, analysis.CommandLineAuditing)
 }
 
 func ofTactic(tactics ...string) func(*record.Detection) bool {

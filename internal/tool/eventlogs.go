@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +37,11 @@ var analyzeEventLogs = define("analyze_event_logs", `Lists Windows events in tim
 			return nil, err
 		}
 		if a.Channel != "" {
-			q = q.Where(c.channelFilter(a.Channel))
+			logs := c.logsNamed(a.Channel)
+			if logs == nil {
+				return nil, failure(SourceNotFound, "no log's name holds %q; get_coverage lists the logs", a.Channel)
+			}
+			q = q.Where(store.Is(record.Channel, logs...))
 		}
 		if len(a.EventIDs) > 0 {
 			var ids []string
@@ -66,14 +69,19 @@ var analyzeEventLogs = define("analyze_event_logs", `Lists Windows events in tim
 		return p, err
 	})
 
-// channelFilter takes a whole name as such, so that Security does not bring in Security-Mitigations.
-func (c *call) channelFilter(name string) store.Filter {
+// logsNamed takes a whole name as such, so that Security does not bring in Security-Mitigations.
+func (c *call) logsNamed(name string) (logs []string) {
 	for _, host := range c.Hosts {
-		if slices.ContainsFunc(host.Logs, func(log record.Log) bool { return strings.EqualFold(log.Name, name) }) {
-			return store.Is(record.Channel, name)
+		for _, log := range host.Logs {
+			if strings.EqualFold(log.Name, name) {
+				return []string{name}
+			}
+			if strings.Contains(strings.ToLower(log.Name), strings.ToLower(name)) {
+				logs = record.AddNew(logs, log.Name)
+			}
 		}
 	}
-	return store.Filter{Field: record.Channel.String(), Operator: store.Contains, Values: []string{name}}
+	return logs
 }
 
 func (c *call) scriptItem(r *record.Record) (*scriptItem, error) {

@@ -60,7 +60,7 @@ var analyzeWindowsLogons = define("analyze_windows_logons", `Lists logon session
 			p.summary.Text += " " + record.Counted(len(guessed), "detection") + " of password guessing; see detect_brute_force_rdp."
 		}
 		return p, err
-	})
+	}).relyingOn(analysis.LogonAuditing)
 
 type detectBruteForceArguments struct {
 	Threshold positive `json:"threshold,omitempty" jsonschema:"the fewest failures from one origin that make an attack; 10 by default"`
@@ -80,7 +80,7 @@ var detectBruteForceRDP = define("detect_brute_force_rdp", `Finds runs of failed
 		}
 		s := say("%s with %s; %d followed by a logon.", record.Counted(len(attacks), "attack"), record.Counted(failures, "failure"), succeeded)
 		return pageOf(c, s.withTop(counts), attacks, asIs), err
-	})
+	}).relyingOn(analysis.FailureAuditing)
 
 var detectLateralMovement = define("detect_lateral_movement", `Lists moves between hosts as edges: first those that rules flagged (PsExec, WMI, WinRM, remote services and tasks, admin shares,
 	pass-the-hash), then RDP and other remote logons of people. An edge with no level is ordinary so far.`,
@@ -97,7 +97,7 @@ var detectLateralMovement = define("detect_lateral_movement", `Lists moves betwe
 			}
 		}
 		return pageOf(c, say("%s, %d flagged by rules.", record.Counted(len(edges), "edge"), flagged).withTop(counts), edges, asIs), err
-	})
+	}).relyingOn(analysis.LogonAuditing)
 
 var analyzeKerberosEvents = define("analyze_kerberos_events", `Shows detections of Kerberoasting, AS-REP roasting, spraying and signs of forged tickets, with counts of the tickets asked for
 	and their encryption (0x17 is RC4). Only domain controllers log these, and a well-forged ticket leaves no sign.`, []string{analysis.SecurityLog},
@@ -110,7 +110,7 @@ var analyzeKerberosEvents = define("analyze_kerberos_events", `Shows detections 
 		s, counts := summariseDetections(detections)
 		counts["kind"], counts["encryption_or_status"] = tickets.Top["kind"], tickets.Top["detail"]
 		if s.Text += " " + tickets.Text; total == 0 {
-			s.Text += " No domain controller's Kerberos auditing is in this evidence."
+			s.Text += " No Kerberos auditing covers the hosts and period asked for."
 		}
 		return pageOf(c, s.withTop(counts), detections, c.detectionItem), err
 	})

@@ -50,7 +50,7 @@ var getProcessTree = define("get_process_tree", `Lists processes, parents before
 		s := say("%s, of which %d begin a detection of medium or above.", record.Counted(len(rows), "process start"), flagged)
 		p := pageOf(c, s.withTop(counts), rows, asIs)
 		return p, c.describeProcesses(p.items)
-	})
+	}).relyingOn(analysis.ProcessAuditing)
 
 // describeProcesses replaces each row of a page with its item.
 func (c *call) describeProcesses(items []any) error {

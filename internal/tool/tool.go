@@ -44,11 +44,11 @@ type Tool struct {
 
 	// usesLedger tools run while the chain is held; the others run side by side.
 	usesLedger bool
-	// logs are those without which the answer may be incomplete.
-	logs      []string
-	arguments reflect.Type
-	schema    func() *jsonschema.Resolved
-	run       func(c *call, arguments any) (*page, error)
+	// logs and auditing are those without which the answer may be incomplete.
+	logs, auditing []string
+	arguments      reflect.Type
+	schema         func() *jsonschema.Resolved
+	run            func(c *call, arguments any) (*page, error)
 }
 
 // define makes a tool whose schema, validation and flags all come from the struct A.
@@ -65,6 +65,12 @@ func define[A any](name, description string, logs []string, run func(*call, *A) 
 func defineOnLedger[A any](name, description string, run func(*call, *A) (*page, error)) *Tool {
 	t := define(name, description, nil, run)
 	t.usesLedger = true
+	return t
+}
+
+// relyingOn names the auditing that a tool needs.
+func (t *Tool) relyingOn(auditing ...string) *Tool {
+	t.auditing = auditing
 	return t
 }
 

@@ -1,0 +1,76 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"dart-agent/internal/record"
+)
+
+const maxNamed = 3
+
+// coverage tells "nothing found" from "could not look".
+type coverage struct {
+	Consulted int `json:"sources_consulted"`
+	// Absent names the logs that the tool relies on and some host lacks.
+	Absent []string `json:"absent,omitempty"`
+	// NoRecordsOf names the auditing that the tool relies on and that left nothing on some host.
+	NoRecordsOf []string `json:"no_records_of,omitempty"`
+	// Period is set when only a part of the evidence's time was read.
+	Period record.Period `json:"period_read,omitzero"`
+	// Unreadable names a few of the sources that were not read in full.
+	Unreadable      []string `json:"unreadable,omitempty"`
+	UnreadableCount int      `json:"unreadable_count,omitempty"`
+	Unrecognised    int      `json:"unrecognised_count,omitempty"`
+}
+
+func (c *call) coverage(only []string) (cover coverage) {
+	chosen := map[string]bool{}
+	for _, path := range only {
+		chosen[path] = true
+	}
+	onHost := func(logged string) bool { return c.Store.HostName(logged) == c.scope.Host }
+	for _, source := range c.Sources {
+		if only != nil && !chosen[source.Path] || c.scope.Host != "" && source.Hosts != nil && !slices.ContainsFunc(source.Hosts, onHost) {
+			continue
+		}
+		switch source.Status {
+		case record.Unrecognised:
+			cover.Unrecognised += max(source.Files, 1)
+		case record.Partial, record.Failed:
+			if cover.UnreadableCount++; cover.UnreadableCount <= maxNamed {
+				cover.Unreadable = append(cover.Unreadable, cut(source.Path, 150)+" ("+string(source.Status)+")")
+			}
+		}
+		if source.Status == record.Parsed || source.Status == record.Partial {
+			cover.Consulted++
+		}
+	}
+	for _, log := range c.tool.logs {
+		cover.Absent = c.noteLack(cover.Absent, strings.TrimPrefix(log, "Microsoft-Windows-"), func(host *record.Host) bool {
+			return !slices.ContainsFunc(host.Logs, func(l record.Log) bool { return l.Name == log && c.scope.Period.Overlaps(l.First, l.Last) })
+		})
+	}
+	for _, what := range c.tool.auditing {
+		cover.NoRecordsOf = c.noteLack(cover.NoRecordsOf, what, func(host *record.Host) bool { return slices.Contains(host.AuditingOff, what) })
+	}
+	cover.Period = c.Period
+	return cover
+}
+
+// noteLack adds a note that names the hosts in scope that lack something, if any do.
+func (c *call) noteLack(notes []string, what string, lacks func(*record.Host) bool) []string {
+	var lacking []string
+	for _, host := range c.hostsInScope() {
+		if lacks(host) {
+			lacking = append(lacking, host.Name)
+		}
+	}
+	if len(lacking) > maxNamed {
+		lacking = []string{record.Counted(len(lacking), "host")}
+	}
+	if lacking == nil {
+		return notes
+	}
+	return append(notes, what+" on "+cut(strings.Join(lacking, ", "), 150))
+}
