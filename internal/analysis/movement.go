@@ -23,6 +23,9 @@ type Edge struct {
 	Count int64         `json:"count"`
 	First record.Time   `json:"first_seen"`
 	Last  record.Time   `json:"last_seen"`
+	// Inferred is set when From and User come only from a network logon just before, which is RecordID.
+	Inferred bool      `json:"origin_inferred,omitempty"`
+	RecordID record.ID `json:"record_id,omitzero"`
 }
 
 // arrivalWindow is how soon after a network logon a remote service or task is put down to it.
@@ -32,7 +35,7 @@ const arrivalWindow = record.Minute
 // remote logons of people.
 func Edges(ctx context.Context, st *store.Store, scope store.Query, detections []*record.Detection) ([]Edge, error) {
 	scope.PeopleOnly = true
-	logons, err := st.Count(ctx, scope.Of(record.Logon, record.LogonOutbound), store.Grouping{
+	logons, err := st.Count(ctx, scope.Of(record.Logon, record.LogonOutbound, record.RemoteSession), store.Grouping{
 		By: []string{"kind", "host", "user", "target_user", "logon_type", "src_address", "src_host", "dst_host"}, Order: store.EarliestFirst,
 	})
 	if err != nil {
@@ -54,7 +57,10 @@ func Edges(ctx context.Context, st *store.Store, scope store.Query, detections [
 		c[record.User], c[record.TargetUser], c[record.LogonType] = g.Values[2], g.Values[3], g.Values[4]
 		c[record.SrcAddress], c[record.SrcHost], c[record.DstHost] = g.Values[5], g.Values[6], g.Values[7]
 		edge := newEdge(st, g.Values[1], &c)
-		edge.Method = cmp.Or(c[record.LogonType], "explicit credentials")
+		// The RDP logs outlast a Security log that was cleared or has wrapped.
+		if edge.Method = cmp.Or(c[record.LogonType], "explicit credentials"); record.Kind(g.Values[0]) == record.RemoteSession {
+			edge.Method = "rdp session"
+		}
 		edge.ID, edge.Count, edge.First, edge.Last = g.FirstID.String(), g.Count, g.First, g.Last
 		if edge.From != "" && !strings.EqualFold(edge.From, edge.To) {
 			edges = append(edges, edge)
@@ -96,6 +102,7 @@ func detectedEdge(ctx context.Context, st *store.Store, d *record.Detection, tra
 	err := st.Scan(ctx, arrivals, []record.Column{record.User, record.SrcAddress, record.SrcHost}, func(r *record.Record) {
 		if arrival := newEdge(st, d.Host, &r.Columns); arrival.From != "" {
 			edge.From, edge.To, edge.User = arrival.From, d.Host, arrival.User
+			edge.Inferred, edge.RecordID = true, r.ID
 		}
 	})
 	return edge, err

@@ -24,7 +24,7 @@ type Process struct {
 	// Also lists the records of other logs that show the same start.
 	Also []record.ID
 
-	guid string
+	guid, log string
 }
 
 // ProcessTree links every process to its parent and returns them all in time
@@ -33,7 +33,7 @@ type Process struct {
 func ProcessTree(ctx context.Context, st *store.Store) ([]*Process, error) {
 	var all []*Process
 	byGUID, alive := map[string]*Process{}, map[string]map[string]*Process{}
-	columns := []record.Column{record.Process, record.PID, record.ProcessGUID, record.Parent, record.ParentPID, record.ParentGUID}
+	columns := []record.Column{record.Channel, record.Process, record.PID, record.ProcessGUID, record.Parent, record.ParentPID, record.ParentGUID}
 	err := st.Scan(ctx, store.Query{}.Of(record.ProcessStart, record.ProcessEnd, record.Boot), columns, func(r *record.Record) {
 		c, host := &r.Columns, st.HostName(r.Host)
 		if alive[host] == nil {
@@ -53,10 +53,10 @@ func ProcessTree(ctx context.Context, st *store.Store) ([]*Process, error) {
 		case r.Kind == record.ProcessEnd:
 			delete(running, c[record.PID])
 			return
-		case same != nil && r.Time-same.Start <= sameStart && strings.EqualFold(same.Image, c[record.Process]) && (same.guid == "") != (c[record.ProcessGUID] == ""):
+		case same != nil && r.Time-same.Start <= sameStart && strings.EqualFold(same.Image, c[record.Process]) && same.log != c[record.Channel]:
 			same.Also = append(same.Also, r.ID)
 		default:
-			same = &Process{ID: r.ID, Start: r.Time, Host: host, PID: c[record.PID], Image: c[record.Process]}
+			same = &Process{ID: r.ID, Start: r.Time, Host: host, PID: c[record.PID], Image: c[record.Process], log: c[record.Channel]}
 			all = append(all, same)
 		}
 		if same.Parent == nil {

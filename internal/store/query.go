@@ -19,6 +19,8 @@ type Query struct {
 	// Text is looked for in every field's value, in any case.
 	Text    string
 	Filters []Filter
+	// Account keeps the records in which it acted or was acted upon.
+	Account string
 	// PeopleOnly leaves out machine and service accounts.
 	PeopleOnly bool
 	// Rules keeps the records that matched one of these rules, by index; nil for all.
@@ -113,14 +115,16 @@ func (b *builder) where(q Query) string {
 		terms = append(terms, b.onHost(q.Host))
 	}
 	if q.Sources != nil {
-		// Through fingerprints, since the copy that counts may be in another source.
-		terms = append(terms, "fingerprint IN (SELECT fingerprint FROM all_records WHERE "+inSources(q.Sources)+")")
+		terms = append(terms, inAnyCopy(inSources(q.Sources)))
 	}
 	if q.Period.Start != 0 {
 		terms = append(terms, fmt.Sprintf(`"time" >= %d`, q.Period.Start))
 	}
 	if q.Period.End != 0 {
 		terms = append(terms, fmt.Sprintf(`"time" <= %d`, q.Period.End))
+	}
+	if q.Account != "" {
+		terms = append(terms, "("+b.filter(Is(record.User, q.Account))+" OR "+b.filter(Is(record.TargetUser, q.Account))+")")
 	}
 	if q.PeopleOnly {
 		terms = append(terms, `"user" <> '' AND NOT ends_with("user", '$') AND "domain" <> `+quote(record.ServiceDomain))
@@ -129,12 +133,21 @@ func (b *builder) where(q Query) string {
 		terms = append(terms, "fingerprint IN (SELECT fingerprint FROM hits WHERE "+inNumbers("rule", q.Rules)+")")
 	}
 	for _, f := range q.Filters {
-		terms = append(terms, b.filter(f))
+		term := b.filter(f)
+		if f.Field == "source" {
+			term = inAnyCopy(term)
+		}
+		terms = append(terms, term)
 	}
 	if q.Text != "" {
 		terms = append(terms, "contains(lower(field_values), lower("+b.bind(escaper.Replace(q.Text))+"))")
 	}
 	return " WHERE " + strings.Join(terms, " AND ")
+}
+
+// inAnyCopy tests a source through fingerprints, since the copy that counts may be in another.
+func inAnyCopy(test string) string {
+	return "fingerprint IN (SELECT fingerprint FROM all_records WHERE " + test + ")"
 }
 
 func (b *builder) onHost(name string) string {
@@ -164,7 +177,12 @@ var textTests = map[Operator]string{
 	Equals: "lower(%s) = lower(%s)", NotEquals: "lower(%s) = lower(%s)",
 	Contains: "contains(lower(%s), lower(%s))", NotContains: "contains(lower(%s), lower(%s))",
 	StartsWith: "starts_with(lower(%s), lower(%s))", EndsWith: "ends_with(lower(%s), lower(%s))",
-	Above: "TRY_CAST(%s AS HUGEINT) > TRY_CAST(%s AS HUGEINT)", Below: "TRY_CAST(%s AS HUGEINT) < TRY_CAST(%s AS HUGEINT)",
+	Above: asNumber("%[1]s") + " > " + asNumber("%[2]s"), Below: asNumber("%[1]s") + " < " + asNumber("%[2]s"),
+}
+
+// asNumber tries two types because DuckDB reads hexadecimal only into the smaller.
+func asNumber(text string) string {
+	return "coalesce(TRY_CAST(" + text + " AS UBIGINT)::HUGEINT, TRY_CAST(" + text + " AS HUGEINT))"
 }
 
 func (b *builder) filter(f Filter) string {

@@ -12,7 +12,7 @@ import (
 )
 
 type analyzeWindowsLogonsArguments struct {
-	User          string   `json:"user,omitempty" jsonschema:"one account; without it, machine and service accounts are left out"`
+	User          string   `json:"user,omitempty" jsonschema:"one account, also where another used its credentials; without it, machine and service accounts are left out"`
 	LogonTypes    []uint16 `json:"logon_types,omitempty" jsonschema:"2 console, 3 network, 10 RDP and so on"`
 	BusinessHours string   `json:"business_hours,omitempty" jsonschema:"Monday to Friday in the host's zone; 8-18 by default"`
 	Scoped
@@ -30,10 +30,9 @@ var analyzeWindowsLogons = define("analyze_windows_logons", `Lists logon session
 		if err != nil {
 			return nil, invalid("business_hours: %v", err)
 		}
-		q := c.scope.Of(record.Logon, record.LogonExplicit, record.LogonOutbound)
-		if q.PeopleOnly = a.User == ""; a.User != "" {
-			q = q.Where(store.Is(record.User, record.BareAccount(a.User)))
-		}
+		q := c.scope.Of(record.Logon, record.LogonExplicit, record.LogonOutbound, record.RemoteSession)
+		q.Account = record.BareAccount(a.User)
+		q.PeopleOnly = q.Account == ""
 		if len(a.LogonTypes) > 0 {
 			var names []string
 			for _, number := range a.LogonTypes {

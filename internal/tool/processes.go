@@ -42,7 +42,7 @@ var getProcessTree = define("get_process_tree", `Lists processes, parents before
 		counts, flagged := tally{}, 0
 		for _, row := range rows {
 			counts.add("program", strings.ToLower(record.BaseName(row.Image)), 1)
-			if slices.ContainsFunc(c.SampledBy(row.ID), func(d *record.Detection) bool { return d.Level >= record.Medium }) {
+			if c.beginsSeriousDetection(row.ID) || slices.ContainsFunc(row.Also, c.beginsSeriousDetection) {
 				counts.add("flagged", strings.ToLower(record.BaseName(row.Image)), 1)
 				flagged++
 			}
@@ -51,6 +51,10 @@ var getProcessTree = define("get_process_tree", `Lists processes, parents before
 		p := pageOf(c, s.withTop(counts), rows, asIs)
 		return p, c.describeProcesses(p.items)
 	}).relyingOn(analysis.ProcessAuditing)
+
+func (c *call) beginsSeriousDetection(id record.ID) bool {
+	return slices.ContainsFunc(c.SampledBy(id), func(d *record.Detection) bool { return d.Level >= record.Medium })
+}
 
 // describeProcesses replaces each row of a page with its item.
 func (c *call) describeProcesses(items []any) error {
@@ -75,7 +79,8 @@ func (c *call) describeProcesses(items []any) error {
 		}
 		item := processItem{recordItem: c.recordItem(records[row.ID]), Depth: row.Depth, Rules: rules[best]}
 		if item.RecordIDs = row.Also; best != row.ID {
-			item.Columns = shownColumns(records[best].Columns)
+			fuller := c.recordItem(records[best])
+			item.Columns, item.Decoded = fuller.Columns, fuller.Decoded
 		}
 		if row.Parent != nil {
 			item.ParentID = &row.Parent.ID

@@ -26,9 +26,21 @@ func (c *call) query(s Selection) (store.Query, error) {
 		if err := c.checkField(f.Field); err != nil {
 			return q, err
 		}
-		q = q.Where(store.Filter{Field: f.Field, Operator: cmp.Or(f.Operator, store.Equals), Values: []string{string(f.Value)}})
+		f.Operator = cmp.Or(f.Operator, store.Equals)
+		q = q.Where(store.Filter{Field: f.Field, Operator: f.Operator, Values: []string{f.asStored()}})
 	}
 	return q, nil
+}
+
+// asStored takes the spellings that Windows uses, which would otherwise match nothing.
+func (f filter) asStored() string {
+	switch whole := f.Operator == store.Equals || f.Operator == store.NotEquals; {
+	case whole && f.Field == record.LogonType.String():
+		return record.LogonTypeName(string(f.Value))
+	case whole && f.Field == record.User.String():
+		return record.BareAccount(string(f.Value))
+	}
+	return string(f.Value)
 }
 
 // checkField keeps a mistyped name from reading as "nothing found".
@@ -42,7 +54,7 @@ func (c *call) checkField(name string) error {
 
 type searchRecordsArguments struct {
 	Selection
-	Text   string `json:"text,omitempty" jsonschema:"looked for in every value, in any case, with no wildcards"`
+	Text   string `json:"text,omitempty" jsonschema:"looked for in every value as logged, in any case, with no wildcards; Base64 is not decoded"`
 	RuleID string `json:"rule_id,omitempty" jsonschema:"only the records that matched this rule"`
 	Order  order  `json:"order,omitempty" jsonschema:"by time; asc by default"`
 	Scoped
