@@ -172,16 +172,19 @@ func (r *Report) summarise() string {
 func (r *Report) describeFindings() string {
 	var counts [record.Critical + 1]int
 	var hosts []string
-	last := r.Findings[0].Last
+	var times []record.Time
 	for _, f := range r.Findings {
 		counts[f.Severity]++
-		hosts, last = record.AddNew(hosts, f.Hosts...), max(last, f.Last)
+		hosts, times = record.AddNew(hosts, f.Hosts...), append(times, f.First, f.Last)
 	}
 	where := strings.Join(hosts, ", ")
 	if len(hosts) > 3 {
 		where = record.Counted(len(hosts), "host")
 	}
-	return fmt.Sprintf("%s on %s, from %s to %s UTC.", countLevels(counts, "finding"), where, r.Findings[0].First.Short(), last.Short())
+	if times = slices.DeleteFunc(times, func(t record.Time) bool { return !t.Plausible() }); len(times) > 0 {
+		where += fmt.Sprintf(", from %s to %s UTC", slices.Min(times).Short(), slices.Max(times).Short())
+	}
+	return countLevels(counts, "finding") + " on " + where + "."
 }
 
 // countLevels writes, for example, "3 findings (1 high, 2 low)".

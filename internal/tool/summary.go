@@ -64,10 +64,23 @@ func (c *call) survey(q store.Query, noun string, columns ...string) (s summary,
 		}
 		span = append(span, g.First, g.Last)
 	}
-	s = say("%s", record.Counted(groups.Records, noun))
-	if span = slices.DeleteFunc(span, func(t record.Time) bool { return !t.Plausible() }); len(span) > 0 {
+	if err == nil && slices.ContainsFunc(span, func(t record.Time) bool { return !t.Plausible() }) {
+		span, err = c.plausibleSpan(q)
+	}
+	if s = say("%s", record.Counted(groups.Records, noun)); len(span) > 0 {
 		s.Text += fmt.Sprintf(" from %s to %s", slices.Min(span).Short(), slices.Max(span).Short())
 	}
 	s.Text += "."
 	return s.withTop(counts), groups.Records, err
+}
+
+// plausibleSpan asks again, since a record dated 1601 hides its group's first real time.
+func (c *call) plausibleSpan(q store.Query) (span []record.Time, err error) {
+	q.Period.Start = max(q.Period.Start, record.EarliestPlausible)
+	q.Period.End = min(cmp.Or(q.Period.End, record.LatestPlausible), record.LatestPlausible-1)
+	groups, err := c.Store.Count(c.ctx, q, store.Grouping{})
+	for _, g := range groups.List {
+		span = append(span, g.First, g.Last)
+	}
+	return span, err
 }
