@@ -93,7 +93,7 @@ func Sessions(ctx context.Context, st *store.Store, logons []*record.Record, clo
 	err = st.Scan(ctx, before, []record.Column{record.User}, func(r *record.Record) {
 		from, _ := slices.BinarySearchFunc(logons, r.Time, func(l *record.Record, t record.Time) int { return int(l.Time - t) })
 		for i := from; i < len(logons) && logons[i].Time-r.Time <= attackGap; i++ {
-			if strings.EqualFold(r.Columns[record.User], logons[i].Columns[record.User]) && st.HostName(r.Host) == st.HostName(logons[i].Host) {
+			if logons[i].Kind != record.LogonOutbound && strings.EqualFold(r.Columns[record.User], logons[i].Columns[record.User]) && st.HostName(r.Host) == st.HostName(logons[i].Host) {
 				sessions[i].FailuresBefore++
 			}
 		}

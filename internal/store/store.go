@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	_ "github.com/duckdb/duckdb-go/v2" // the database/sql driver
@@ -130,7 +131,9 @@ func (s *Store) FindHost(name string) (*record.Host, bool) {
 			if strings.EqualFold(alias, name) {
 				return host, true
 			}
-			if strings.EqualFold(record.ShortHost(alias), name) && (byShortName == nil || byShortName[len(byShortName)-1] != host) {
+			// A host that only ever logged its short name answers to any domain.
+			short := strings.EqualFold(record.ShortHost(alias), name) || len(host.Aliases) == 1 && strings.EqualFold(host.Aliases[0], record.ShortHost(name))
+			if short && !slices.Contains(byShortName, host) {
 				byShortName = append(byShortName, host)
 			}
 		}
