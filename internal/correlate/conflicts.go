@@ -1,6 +1,7 @@
 package correlate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,7 +50,7 @@ type sighting struct {
 // earlierActivity looks for the same intruder before a claimed entry. Failed
 // attempts do not count: trying to get in is not being in.
 func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflict, error) {
-	claim := t.Claim
+	claim := e.withIntruder(t.Claim)
 	leadIDs, guessed := slices.Clone(t.LeadIDs), false
 	for _, d := range e.Support(Test{Claim: claim, Cited: t.Cited}) {
 		// Naming no lead must not hide the lead that the entry belongs to.
@@ -59,9 +60,8 @@ func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflic
 		// Whoever had to guess the password was not using the account before.
 		guessed = guessed || d.HasTechnique("T1110") && hasAccount(d, claim.Account)
 	}
-	// A claim that names nobody speaks for every intruder on its host, or dropping
-	// the account would close a contradiction.
-	anyone := len(leadIDs) == 0 && claim.Account == "" && claim.Address == ""
+	// A claim that names nobody speaks for every intruder on its host.
+	anyone := claim.Account == "" && claim.Address == ""
 	var earlier []sighting
 	for i := range e.Detections {
 		d := &e.Detections[i]
@@ -97,6 +97,20 @@ func (e Evidence) earlierActivity(ctx context.Context, t Test) ([]record.Conflic
 	}
 	conflict.Revision = &revision
 	return []record.Conflict{conflict}, nil
+}
+
+// withIntruder takes what an entry claim leaves out from the logon at its time,
+// so that making a claim vaguer does not close its contradiction.
+func (e Evidence) withIntruder(claim record.Claim) record.Claim {
+	for _, d := range e.Support(Test{Claim: claim}) {
+		for _, s := range d.Samples {
+			if isLogon(s.Kind) && d.Level >= record.Medium && max(s.Time-claim.Start, claim.Start-s.Time) <= sameMoment {
+				logon := entryAt(claim.Host, s.Time, &s.Columns)
+				claim.Account, claim.Address = cmp.Or(claim.Account, logon.Account), cmp.Or(claim.Address, logon.Address)
+			}
+		}
+	}
+	return claim
 }
 
 func isAttempt(d *record.Detection, s *record.Sample) bool {
