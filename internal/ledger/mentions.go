@@ -140,7 +140,7 @@ func containsWhole(value, text string) bool {
 		start, end := from+i, from+i+len(text)
 		before, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(value[:start], "."))
 		after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(value[end:], "."))
-		if !(isWordRune(first) && isWordRune(before)) && !(isWordRune(last) && isWordRune(after)) {
+		if runsOn := isWordRune(first) && isWordRune(before) || isWordRune(last) && isWordRune(after); !runsOn {
 			return true
 		}
 		from = start + 1

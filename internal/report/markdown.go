@@ -28,7 +28,7 @@ func (p *page) line(format string, args ...any) {
 			args[i] = escaper.Replace(record.Visible(text))
 		}
 	}
-	fmt.Fprintf(p, format+"\n", args...)
+	fmt.Fprintf(&p.Buffer, format+"\n", args...)
 }
 
 // prose keeps a narrative's back-quoted names as code, and escapes the rest.

@@ -49,7 +49,7 @@ func (d *Dispatcher) buildIndex(ctx context.Context) (_ *index, err error) {
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	defer func() { err = errors.Join(err, lock.Close()) }()
 	if x.scratch, err = store.NewScratch(dir); err != nil {
 		return nil, err
 	}

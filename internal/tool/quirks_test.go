@@ -135,6 +135,16 @@ func TestProcessTreeSurvivesReusedIDs(t *testing.T) {
 	)
 }
 
+func TestProcessIsFlaggedThroughEitherOfItsLogs(t *testing.T) {
+	t.Parallel()
+	p := evtxtest.Process{PID: 100, Image: system32 + "vssadmin.exe", CommandLine: "vssadmin delete shadows /all", User: operator}
+	c := newCase(t, logs(events{
+		evtxtest.ProcessCreated(app, at("10:00:00"), p).With("CommandLine", ""), evtxtest.SysmonProcess(app, at("10:00:01"), p),
+	}))
+	c.answers(t, answer{tool: "get_process_tree", show: "columns.command_line detections.level", want: []string{p.CommandLine + " | [high]"},
+		summary: "1 process start, of which 1 begin a detection of medium or above."})
+}
+
 func TestSplitScriptIsPutTogether(t *testing.T) {
 	t.Parallel()
 	part := func(block string, number, total int32, text string) evtxtest.Event {

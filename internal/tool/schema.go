@@ -1,10 +1,12 @@
 package tool
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -98,7 +100,7 @@ var OutputSchema = json.RawMessage(`{"type":"object","required":["audit_id","sum
 // DescribeArgument says in a line what one property of a schema takes.
 func DescribeArgument(schema *jsonschema.Schema, name string) string {
 	property := schema.Properties[name]
-	text, value := property.Type, property
+	text, value := cmp.Or(property.Type, strings.Join(property.Types, " or ")), property
 	if property.Items != nil {
 		text, value = "list of "+property.Items.Type, property.Items
 	}
