@@ -202,7 +202,7 @@ func (w *Writer) writeBatch() {
 			parquet.SkipPageBounds("command_line"), parquet.SkipPageBounds("detail"))
 	}
 	for i, values := range w.batch {
-		if w.err == nil {
+		if w.err == nil && len(values) > 0 {
 			leaf, _ := w.schema.Lookup(w.names[i])
 			_, w.err = w.parquet.ColumnWriters()[leaf.ColumnIndex].WriteRowValues(values)
 		}
