@@ -177,12 +177,7 @@ var textTests = map[Operator]string{
 	Equals: "lower(%s) = lower(%s)", NotEquals: "lower(%s) = lower(%s)",
 	Contains: "contains(lower(%s), lower(%s))", NotContains: "contains(lower(%s), lower(%s))",
 	StartsWith: "starts_with(lower(%s), lower(%s))", EndsWith: "ends_with(lower(%s), lower(%s))",
-	Above: asNumber("%[1]s") + " > " + asNumber("%[2]s"), Below: asNumber("%[1]s") + " < " + asNumber("%[2]s"),
-}
-
-// asNumber tries two types because DuckDB reads hexadecimal only into the smaller.
-func asNumber(text string) string {
-	return "coalesce(TRY_CAST(" + text + " AS UBIGINT)::HUGEINT, TRY_CAST(" + text + " AS HUGEINT))"
+	Above: "TRY_CAST(%s AS HUGEINT) > TRY_CAST(%s AS HUGEINT)", Below: "TRY_CAST(%s AS HUGEINT) < TRY_CAST(%s AS HUGEINT)",
 }
 
 func (b *builder) filter(f Filter) string {
