@@ -67,6 +67,10 @@ linters:
           files: ["**/internal/tool/**", "!$test"]
           allow: [dart-agent/internal/analysis, dart-agent/internal/audit, dart-agent/internal/correlate, dart-agent/internal/evidence, dart-agent/internal/ingest, dart-agent/internal/ledger, dart-agent/internal/record, dart-agent/internal/sigma, dart-agent/internal/store]
           deny: *others
+        sandbox:
+          list-mode: lax
+          files: ["**/internal/sandbox/**", "!$test"]
+          deny: *others
         server:
           list-mode: lax
           files: ["**/internal/server/**", "!$test"]
@@ -80,7 +84,7 @@ linters:
         report:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
-          allow: [dart-agent/internal/audit, dart-agent/internal/ingest, dart-agent/internal/ledger, dart-agent/internal/record, dart-agent/internal/sigma]
+          allow: [dart-agent/internal/agent, dart-agent/internal/audit, dart-agent/internal/ingest, dart-agent/internal/ledger, dart-agent/internal/record, dart-agent/internal/sigma]
           deny: *others
 issues:
   max-issues-per-linter: 0

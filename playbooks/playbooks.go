@@ -7,3 +7,8 @@ import _ "embed" // for the directive below
 //
 //go:embed default.yml
 var Default []byte
+
+// DryRun is the script that stands in for a model in a dry run.
+//
+//go:embed dry-run.yml
+var DryRun []byte

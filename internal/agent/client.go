@@ -37,6 +37,7 @@ type Result struct {
 			Status     string
 			Confidence float64
 			Findings   int
+			OpenLeads  int `json:"open_leads"`
 		}
 	} `json:"summary"`
 	Items      []json.RawMessage `json:"items"`
@@ -66,29 +67,55 @@ func Connect(ctx context.Context, server *exec.Cmd, version string, progress fun
 // Close ends the server.
 func (c *Client) Close() error { return c.session.Close() }
 
-// Call runs one tool. An error that is not a Refusal ends the investigation.
-func (c *Client) Call(ctx context.Context, name string, arguments map[string]any) (*Result, error) {
+// Iteration is the number of the iteration under way, or of the last.
+func (c *Client) Iteration() int { return c.iteration }
+
+// Tools lists what the server offers.
+func (c *Client) Tools(ctx context.Context) (tools []*mcp.Tool, err error) {
+	for tool, err := range c.session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, lostServer(ctx, err)
+		}
+		tools = append(tools, tool)
+	}
+	return tools, nil
+}
+
+func lostServer(ctx context.Context, err error) error {
+	return cmp.Or(ctx.Err(), fmt.Errorf("the server stopped answering: %w", err))
+}
+
+// CallText runs one tool and returns its JSON. An error that is not a Refusal ends the investigation.
+func (c *Client) CallText(ctx context.Context, name string, arguments any) (text string, err error) {
 	c.calls++
 	params := &mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{iterationKey: c.iteration}}
 	params.SetProgressToken(c.calls)
 	reply, err := c.session.CallTool(ctx, params)
 	if wire, answered := errors.AsType[*jsonrpc.Error](err); answered && wire.Code == jsonrpc.CodeInvalidParams {
-		return nil, Refusal(wire.Message)
+		return "", Refusal(wire.Message)
 	}
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the server stopped answering: %w", err))
+		return "", lostServer(ctx, err)
 	}
-	var text string
 	for _, content := range reply.Content {
 		if block, isText := content.(*mcp.TextContent); isText {
 			text += block.Text
 		}
 	}
 	if class, cause, _ := strings.Cut(text, ": "); reply.IsError && slices.Contains(fatalClasses, class) {
-		return nil, cmp.Or(ctx.Err(), errors.New(cause))
+		return "", cmp.Or(ctx.Err(), errors.New(cause))
 	}
 	if reply.IsError {
-		return nil, Refusal(text)
+		return "", Refusal(text)
+	}
+	return text, nil
+}
+
+// Call is CallText with the result decoded.
+func (c *Client) Call(ctx context.Context, name string, arguments map[string]any) (*Result, error) {
+	text, err := c.CallText(ctx, name, arguments)
+	if err != nil {
+		return nil, err
 	}
 	result := &Result{}
 	return result, json.Unmarshal([]byte(text), result)

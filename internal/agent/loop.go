@@ -14,9 +14,17 @@ const enough = 0.90
 
 // Policy chooses the calls.
 type Policy interface {
-	// Iterate makes the calls of one iteration and names its phase. It returns
-	// "" when it has nothing left to ask.
-	Iterate(ctx context.Context, client *Client, last State) (phase string, err error)
+	// Iterate makes the calls of one iteration, given where the case stands.
+	Iterate(ctx context.Context, client *Client, last State) (Turn, error)
+}
+
+// Turn is what a policy says of an iteration.
+type Turn struct {
+	Phase string
+	// Last is set when it has nothing more to ask.
+	Last bool
+	// Unfinished keeps the loop going though the case is complete.
+	Unfinished bool
 }
 
 // State is where the case stands after an iteration: one line of progress.jsonl.
@@ -26,6 +34,7 @@ type State struct {
 	Status         string          `json:"status"`
 	Confidence     float64         `json:"confidence"`
 	Findings       int             `json:"findings"`
+	OpenLeads      int             `json:"open_leads"`
 	Hypotheses     []hypothesis    `json:"hypotheses"`
 	Contradictions []contradiction `json:"open_contradictions"`
 }
@@ -45,26 +54,32 @@ type contradiction struct {
 }
 
 // Run iterates until the case is complete, the policy is done or the cap is
-// reached. It returns why it stopped short, or "" if it did not.
+// reached. It returns why it stopped short, or "" if it did not. observe first
+// sees the case as it was found, as iteration 0.
 func Run(ctx context.Context, client *Client, policy Policy, maxIterations int, observe func(State) error) (stopped string, err error) {
-	var state State
-	for client.iteration = 1; client.iteration <= maxIterations; client.iteration++ {
-		phase, err := policy.Iterate(ctx, client, state)
+	var turn Turn
+	for {
+		state, err := readState(ctx, client)
 		if err != nil {
 			return "", err
 		}
-		if phase == "" {
-			return "no further call was asked for", nil
-		}
-		if state, err = readState(ctx, client); err != nil {
+		state.Iteration, state.Phase = client.iteration, turn.Phase
+		if err := observe(state); err != nil {
 			return "", err
 		}
-		state.Iteration, state.Phase = client.iteration, phase
-		if err := observe(state); err != nil || state.Confidence >= enough {
+		switch {
+		case client.iteration > 0 && state.Confidence >= enough && !turn.Unfinished:
+			return "", nil
+		case turn.Last:
+			return "no further call was asked for", nil
+		case client.iteration == maxIterations:
+			return fmt.Sprintf("--max-iterations (%d) was reached", maxIterations), nil
+		}
+		client.iteration++
+		if turn, err = policy.Iterate(ctx, client, state); err != nil {
 			return "", err
 		}
 	}
-	return fmt.Sprintf("--max-iterations (%d) was reached", maxIterations), nil
 }
 
 func readState(ctx context.Context, client *Client) (State, error) {
@@ -91,6 +106,6 @@ func readState(ctx context.Context, client *Client) (State, error) {
 		}
 	}
 	totals := pages[len(pages)-1].Summary.Case
-	state.Status, state.Confidence, state.Findings = totals.Status, totals.Confidence, totals.Findings
+	state.Status, state.Confidence, state.Findings, state.OpenLeads = totals.Status, totals.Confidence, totals.Findings, totals.OpenLeads
 	return state, nil
 }

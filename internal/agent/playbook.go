@@ -84,55 +84,63 @@ func (s step) check(tools, earlier []string) error {
 }
 
 // Iterate implements Policy.
-func (p *Playbook) Iterate(ctx context.Context, client *Client, last State) (string, error) {
+func (p *Playbook) Iterate(ctx context.Context, client *Client, last State) (Turn, error) {
 	if p.next > 0 && p.Phases[p.next-1].RepeatWhileBlocked && len(last.Contradictions) > 0 {
 		p.next--
 	}
 	if p.next == len(p.Phases) {
-		return "", nil
+		return Turn{Phase: p.Phases[p.next-1].Name, Last: true}, nil
 	}
 	phase := p.Phases[p.next]
 	p.next++
 	for _, s := range phase.Steps {
 		if err := p.run(ctx, client, s); err != nil {
-			return "", err
+			return Turn{}, err
 		}
 	}
-	return phase.Name, nil
+	return Turn{Phase: phase.Name, Last: p.next == len(p.Phases) && !phase.RepeatWhileBlocked}, nil
 }
 
 func (p *Playbook) run(ctx context.Context, client *Client, s step) error {
-	subjects := []item{{}}
-	if s.Each != "" {
-		subjects = slices.DeleteFunc(slices.Clone(p.items[s.Each]), func(it item) bool { return !it.meets(s.When) && (s.OrWhen == nil || !it.meets(s.OrWhen)) })
-	}
-	if s.First > 0 {
-		subjects = subjects[:min(len(subjects), s.First)]
-	}
-	var found []item
-	for _, subject := range subjects {
-		pages, err := s.call(ctx, client, subject)
+	for _, arguments := range p.begin(s) {
+		pages, err := s.call(ctx, client, arguments)
 		if _, refused := errors.AsType[Refusal](err); err != nil && !refused {
 			return err
 		} else if refused && !s.Optional {
 			p.Warn(fmt.Errorf("%s: %w", s.Tool, err))
 		}
 		for _, page := range pages {
-			for _, raw := range page.Items {
-				it := item{auditID: page.AuditID}
-				if err := json.Unmarshal(raw, &it.fields); err != nil {
-					return err
-				}
-				found = append(found, it)
-			}
+			p.keep(s, page)
 		}
 	}
-	p.items[s.ID] = found
 	return nil
 }
 
-func (s step) call(ctx context.Context, client *Client, subject item) ([]*Result, error) {
-	arguments := subject.fill(s.Args).(map[string]any)
+// begin returns the arguments of each of a step's calls, and forgets what its id held before.
+func (p *Playbook) begin(s step) (calls []map[string]any) {
+	subjects := []item{{}}
+	if s.Each != "" {
+		subjects = p.items[s.Each]
+	}
+	for _, subject := range subjects {
+		if (s.First == 0 || len(calls) < s.First) && (subject.meets(s.When) || s.OrWhen != nil && subject.meets(s.OrWhen)) {
+			calls = append(calls, subject.fill(s.Args).(map[string]any))
+		}
+	}
+	delete(p.items, s.ID)
+	return calls
+}
+
+// keep holds a result's items for later steps.
+func (p *Playbook) keep(s step, page *Result) {
+	for _, raw := range page.Items {
+		if it := (item{auditID: page.AuditID}); s.ID != "" && json.Unmarshal(raw, &it.fields) == nil {
+			p.items[s.ID] = append(p.items[s.ID], it)
+		}
+	}
+}
+
+func (s step) call(ctx context.Context, client *Client, arguments map[string]any) ([]*Result, error) {
 	if s.AllPages {
 		return client.CallAll(ctx, s.Tool, arguments)
 	}

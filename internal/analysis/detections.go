@@ -18,9 +18,8 @@ const (
 	maxSeriousDetections = 500
 	maxMinorDetections   = 100
 
-	maxSamples     = 6
-	maxSources     = 10
-	maxSampleValue = 2048
+	maxSamples = 6
+	maxSources = 10
 )
 
 // detector folds hits, which come in time order, into detections.
@@ -169,7 +168,7 @@ func (d *detector) fillSamples(ctx context.Context) error {
 	}
 	return d.st.GetMatched(ctx, ids, func(r *record.Record) {
 		for c, value := range r.Columns {
-			r.Columns[c] = strings.Clone(record.Shorten(value, maxSampleValue))
+			r.Columns[c] = strings.Clone(record.Shorten(value, record.MaxSampleValue))
 		}
 		for _, sample := range waiting[r.ID] {
 			sample.Kind, sample.Columns = r.Kind, r.Columns

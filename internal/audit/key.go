@@ -47,13 +47,21 @@ func TrustedKey(keyFile string) (ed25519.PublicKey, error) {
 	}
 	key, err := readPrivateKey(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; give the public key of whoever sealed the case with --key", err)
+		return nil, untrustedError{fmt.Errorf("%w; give the public key of whoever sealed the case with --key", err)}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return publicKey(key), nil
 }
+
+// ErrUntrusted is matched by the errors that another key might put right: there
+// is no key here, or the seal was not made with it.
+var ErrUntrusted = errors.New("the seal is not trusted")
+
+type untrustedError struct{ error }
+
+func (e untrustedError) Unwrap() []error { return []error{e.error, ErrUntrusted} }
 
 // EncodePublicKey returns the key as PEM, which [TrustedKey] and OpenSSL read.
 func EncodePublicKey(key ed25519.PublicKey) []byte {

@@ -69,7 +69,7 @@ func readSeal(dir string, key ed25519.PublicKey) (seal, error) {
 		return seal{}, fmt.Errorf("%s has format version %d, and this build reads only %d", sealFile, s.FormatVersion, sealVersion)
 	}
 	if !isSigned(data, key) {
-		return seal{}, fmt.Errorf("%s is not signed by the trusted key: it was edited, or sealed with another key", sealFile)
+		return seal{}, untrustedError{fmt.Errorf("%s is not signed by the trusted key: it was edited, or sealed with another key", sealFile)}
 	}
 	if s.Length < 0 || s.Reports == nil {
 		return seal{}, fmt.Errorf("%s has no valid length or reports", sealFile)

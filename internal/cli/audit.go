@@ -16,7 +16,7 @@ import (
 )
 
 func auditCommand() *cobra.Command {
-	return group("audit", "Check and read a case's audit chain", verifyCommand(), keyCommand(),
+	return group("audit", "Check and read a case's audit chain", verifyCommand(), replayCommand(), keyCommand(),
 		chainCommand("lookup DIR AUDIT_ID", "Show one entry with its stored result", 2, lookup),
 		chainCommand("trace DIR FINDING_ID", "Follow a finding to its bytes", 2, trace),
 		chainCommand("summary DIR", "Give the chain's totals", 1, func(chain []audit.Entry, _ []string) error {
@@ -33,11 +33,7 @@ func verifyCommand() *cobra.Command {
 		Example: "  dart-agent audit verify out/triage\n  dart-agent audit verify received-case/ --key colleague.pem",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			key, err := audit.TrustedKey(keyFile)
-			if err != nil {
-				return err
-			}
-			verified, err := audit.Verify(args[0], key)
+			verified, err := verify(args[0], keyFile)
 			if err != nil {
 				return err
 			}
@@ -47,6 +43,14 @@ func verifyCommand() *cobra.Command {
 	}
 	c.Flags().StringVar(&keyFile, "key", "", "trust the public key in this `FILE` and not your own")
 	return c
+}
+
+func verify(dir, keyFile string) (audit.Verified, error) {
+	key, err := audit.TrustedKey(keyFile)
+	if err != nil {
+		return audit.Verified{}, err
+	}
+	return audit.Verify(dir, key)
 }
 
 func keyCommand() *cobra.Command {

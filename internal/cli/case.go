@@ -16,6 +16,7 @@ import (
 	"dart-agent/internal/audit"
 	"dart-agent/internal/evidence"
 	"dart-agent/internal/record"
+	"dart-agent/internal/sandbox"
 	"dart-agent/internal/tool"
 )
 
@@ -25,6 +26,8 @@ type caseFlags struct {
 	timeFlags
 	id, out string
 	zones   []string
+	// defaultSuffix ends the name of the default case folder.
+	defaultSuffix string
 }
 
 func (f *caseFlags) register(c *cobra.Command) {
@@ -53,7 +56,8 @@ func (f *caseFlags) config(args []string) (config tool.Config, err error) {
 		return config, err
 	}
 	f.id = cmp.Or(f.id, strings.Trim(filepath.Base(config.Evidence.Path()), `/\`), "case")
-	f.out = cmp.Or(f.out, filepath.Join("out", f.id))
+	f.out = cmp.Or(f.out, filepath.Join("out", f.id+f.defaultSuffix))
+	config.Case, config.Version, config.Confine = f.id, version(), sandbox.Confine
 	if config.Dir, err = caseFolder(config.Evidence, f.out); err == nil {
 		config.Key, err = audit.LoadKey()
 	}
@@ -88,8 +92,11 @@ func parseZone(text string) (record.Zone, error) {
 	return zone, nil
 }
 
-// withDispatcher opens the case for the time of use.
+// withDispatcher opens the case for the time of use, and confines this process to it.
 func (f *caseFlags) withDispatcher(ctx context.Context, args []string, use func(*tool.Dispatcher) error) error {
+	if err := shedCredentials(); err != nil {
+		return err
+	}
 	config, err := f.config(args)
 	if err != nil {
 		return err
@@ -104,7 +111,7 @@ func (f *caseFlags) withDispatcher(ctx context.Context, args []string, use func(
 
 // serverArguments repeats the flags for the server that a run starts.
 func (f *caseFlags) serverArguments(config tool.Config) []string {
-	args := []string{"mcp", "--out=" + config.Dir, "--from=" + f.from, "--to=" + f.to, "--no-builtin-rules=" + strconv.FormatBool(f.noBuiltin)}
+	args := []string{"mcp", "--case=" + f.id, "--out=" + config.Dir, "--from=" + f.from, "--to=" + f.to, "--no-builtin-rules=" + strconv.FormatBool(f.noBuiltin)}
 	for _, repeated := range []struct {
 		flag   string
 		values []string

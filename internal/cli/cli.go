@@ -49,7 +49,7 @@ func Main() int {
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(runCommand(), mcpCommand(), callCommand(), toolsCommand(), huntCommand(), parseCommand(), auditCommand(), rulesCommand())
+	root.AddCommand(runCommand(), mcpCommand(), callCommand(), toolsCommand(), huntCommand(), parseCommand(), reportCommand(), auditCommand(), rulesCommand(), doctorCommand())
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitComplete
@@ -63,6 +63,11 @@ func Main() int {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 	}
 	return exit.status
+}
+
+// notice prints a line on stderr.
+func notice(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, record.Visible(fmt.Sprintf(format, args...)))
 }
 
 func describe(err error) string {

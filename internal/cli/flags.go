@@ -86,10 +86,7 @@ func (f *timeFlags) options() (options ingest.Options, err error) {
 	if options.Period, err = record.ParsePeriod(f.from, f.to); err != nil {
 		return options, usageError("--from, --to: %v", err)
 	}
-	options.ClockOffsets, err = byHost("--clock-offset", f.clockOffsets, func(text string) (record.Time, error) {
-		d, err := time.ParseDuration(text)
-		return record.Ticks(d), err
-	})
+	options.ClockOffsets, err = byHost("--clock-offset", f.clockOffsets, time.ParseDuration)
 	return options, err
 }
 

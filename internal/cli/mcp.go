@@ -21,8 +21,12 @@ func mcpCommand() *cobra.Command {
 		Example: "  dart-agent mcp /cases/acme/triage --out /cases/acme/case",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
+			playbook, err := loadPlaybook("")
+			if err != nil {
+				return err
+			}
 			return f.withDispatcher(c.Context(), args, func(dispatcher *tool.Dispatcher) error {
-				err := server.Serve(c.Context(), dispatcher, version(), &mcp.StdioTransport{})
+				err := server.Serve(c.Context(), dispatcher, playbook.Briefing(), &mcp.StdioTransport{})
 				if c.Context().Err() != nil {
 					return nil // being told to stop is how a server ends
 				}

@@ -2,29 +2,24 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"dart-agent/internal/agent"
 	"dart-agent/internal/audit"
 	"dart-agent/internal/ledger"
-	"dart-agent/internal/record"
 	"dart-agent/internal/report"
 	"dart-agent/internal/tool"
 	"dart-agent/playbooks"
 )
 
-const progressFile = "progress.jsonl"
-
 type runFlags struct {
 	caseFlags
+	live           liveFlags
 	mode, playbook string
 	maxIterations  int
 }
@@ -32,29 +27,39 @@ type runFlags struct {
 func runCommand() *cobra.Command {
 	var f runFlags
 	c := &cobra.Command{
-		Use:     "run [EVIDENCE]",
-		Short:   "Investigate the evidence and write a report",
-		Example: "  dart-agent run triage/\n  dart-agent run triage/ --rules sigma/rules --case acme-dc01",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(c *cobra.Command, args []string) error { return f.run(c.Context(), args) },
+		Use:   "run [EVIDENCE]",
+		Short: "Investigate the evidence and write a report",
+		Example: "  dart-agent run triage/\n  dart-agent run triage/ --rules sigma/rules --case acme-dc01\n" +
+			"  dart-agent run triage/ --mode live --max-cost 2 --prompt 'Did the intruder reach the file server?'",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error { return f.run(c.Context(), args) },
 	}
 	f.register(c)
-	c.Flags().StringVar(&f.mode, "mode", "deterministic", "who chooses the calls; deterministic is the playbook")
-	c.Flags().StringVar(&f.playbook, "playbook", "", "run this playbook `FILE` and not the built-in one")
+	f.live.register(c)
+	c.Flags().StringVar(&f.mode, "mode", report.Deterministic, "who chooses the calls: deterministic (the playbook) or live (Claude)")
+	c.Flags().StringVar(&f.playbook, "playbook", "", "follow this playbook `FILE` and not the built-in one")
 	c.Flags().IntVar(&f.maxIterations, "max-iterations", 25, "stop after `N` iterations")
 	return c
 }
 
+// investigation is one run of the loop.
+type investigation struct {
+	policy agent.Policy
+	claude *agent.Claude // nil unless the policy is live
+	files  *report.Appender
+	// reached is set once the server has answered, so that the chain is known to be about this evidence.
+	reached    bool
+	iterations int
+}
+
 func (f *runFlags) run(ctx context.Context, args []string) error {
-	if err := oneOf("--mode", f.mode, "deterministic"); err != nil {
-		return err
-	}
-	if f.maxIterations < 1 {
-		return usageError("--max-iterations must be at least 1")
-	}
-	policy, err := f.loadPlaybook()
+	run, err := f.choosePolicy()
 	if err != nil {
 		return err
+	}
+	// A dry run must not use up the case that a real run would work on.
+	if f.live.dryRun {
+		f.defaultSuffix = "-dry-run"
 	}
 	config, err := f.config(args)
 	if err != nil {
@@ -66,71 +71,104 @@ func (f *runFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer log.Close()
-	stopped, answered, failure := f.investigate(ctx, config, policy, log)
-	if failure != nil && !answered {
+	if run.files = (&report.Appender{Log: log, Dir: config.Dir}); run.claude != nil {
+		run.claude.Model.Log = log
+	}
+	stopped, failure := f.investigate(ctx, config, run)
+	if failure != nil && !run.reached {
 		return failure
 	}
+	outcome := report.Run{Case: f.id, Mode: f.mode, Stopped: stopped}
 	if failure != nil {
-		stopped = describe(failure)
+		outcome.Stopped = describe(failure)
 	}
-	written, err := report.Write(log, config.Dir, report.Run{Case: f.id, Mode: f.mode, Stopped: stopped})
+	if run.claude != nil {
+		outcome.Live = liveSummary(run.claude, run.iterations)
+		failure = errors.Join(failure, run.files.Journal(&run.claude.Journal))
+	}
+	written, err := report.Write(log, config.Dir, outcome)
 	if err != nil {
 		return errors.Join(failure, err)
 	}
 	written.Closing(os.Stdout, f.out)
 	if written.Status != ledger.Complete {
-		return exitError{fmt.Errorf("the investigation is %s: %s", written.Status, stopped), exitIncomplete}
+		return exitError{fmt.Errorf("the investigation is %s: %s", written.Status, outcome.Stopped), exitIncomplete}
 	}
-	return nil
+	return failure
 }
 
-func (f *runFlags) loadPlaybook() (_ *agent.Playbook, err error) {
+func (f *runFlags) choosePolicy() (*investigation, error) {
+	if err := oneOf("--mode", f.mode, report.Deterministic, report.LiveMode); err != nil {
+		return nil, err
+	}
+	if f.maxIterations < 1 {
+		return nil, usageError("--max-iterations must be at least 1")
+	}
+	playbook, err := loadPlaybook(f.playbook)
+	if err != nil {
+		return nil, err
+	}
+	if f.mode == report.Deterministic {
+		return &investigation{policy: playbook}, f.live.checkUnused()
+	}
+	claude, err := f.live.policy(playbook)
+	return &investigation{policy: claude, claude: claude}, err
+}
+
+// loadPlaybook reads the built-in playbook if path is empty.
+func loadPlaybook(path string) (_ *agent.Playbook, err error) {
 	text := playbooks.Default
-	if f.playbook != "" {
-		if text, err = os.ReadFile(f.playbook); err != nil {
+	if path != "" {
+		if text, err = os.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}
-	var names []string
-	for _, t := range tool.Surface() {
-		names = append(names, t.Name)
-	}
-	playbook, err := agent.ParsePlaybook(text, names)
+	playbook, err := agent.ParsePlaybook(text, toolNames())
 	if err != nil {
-		return nil, usageError("the playbook %s: %v", f.playbook, err)
+		return nil, usageError("the playbook %s: %v", path, err)
 	}
-	playbook.Warn = func(err error) { fmt.Fprintln(os.Stderr, "dart-agent: warning:", record.Visible(err.Error())) }
+	playbook.Warn = func(err error) { notice("dart-agent: warning: %v", err) }
 	return playbook, nil
 }
 
-// investigate runs the loop against a server of its own. answered tells whether
-// an iteration was completed, so that the chain is known to be about this evidence.
-func (f *runFlags) investigate(ctx context.Context, config tool.Config, policy agent.Policy, log *audit.Log) (stopped string, answered bool, err error) {
-	progress, err := os.ReadFile(filepath.Join(config.Dir, progressFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", false, err
+func toolNames() (names []string) {
+	for _, t := range tool.Surface() {
+		names = append(names, t.Name)
 	}
+	return names
+}
+
+// investigate runs the loop against a server of its own.
+func (f *runFlags) investigate(ctx context.Context, config tool.Config, run *investigation) (stopped string, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	server := exec.Command(self, f.serverArguments(config)...)
-	server.Stderr = os.Stderr
+	server.Stderr, server.Env = os.Stderr, withoutCredentials()
 	bar := newProgressBar()
 	defer bar.close()
 	client, err := agent.Connect(ctx, server, version(), bar.set)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	defer client.Close()
-	stopped, err = agent.Run(ctx, client, policy, f.maxIterations, func(state agent.State) error {
+	defer func() { run.iterations = client.Iteration() }()
+	return agent.Run(ctx, client, run.policy, f.maxIterations, func(state agent.State) error {
 		bar.close()
-		line, err := json.Marshal(state)
-		if answered = true; err != nil {
-			return err
+		if run.reached = true; state.Iteration == 0 {
+			if run.claude != nil && state.Findings > 0 {
+				notice("The case already has findings (%d), which stay; choose another --out to start afresh.", state.Findings)
+			}
+			return nil
 		}
-		progress = append(append(progress, record.Visible(string(line))...), '\n')
-		return log.Update(func(tx *audit.Tx) error { return tx.WriteReports(map[string][]byte{progressFile: progress}) })
+		if run.claude != nil {
+			notice("Turn %d: tool calls %d, findings %d, open leads %d, open contradictions %d",
+				state.Iteration, len(run.claude.Journal.Calls), state.Findings, state.OpenLeads, len(state.Contradictions))
+			if err := run.files.Journal(&run.claude.Journal); err != nil {
+				return err
+			}
+		}
+		return run.files.Progress(state)
 	})
-	return stopped, answered, err
 }

@@ -27,7 +27,8 @@ type Hunted struct {
 // Hunt reports matches in source order as they are found, and correlations at the end.
 func Hunt(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Options, report func(Alert) error) (Hunted, error) {
 	h := &hunt{correlator: rules.NewCorrelator(), report: report, seen: map[uint64]struct{}{}, paths: map[uint64]string{}}
-	sources, err := stream(ctx, root, options, func() consumer { return &hunter{hunt: h, matcher: rules.NewMatcher()} })
+	s := scanner{root: root, options: &options}
+	sources, err := s.stream(ctx, func() consumer { return &hunter{hunt: h, matcher: rules.NewMatcher()} })
 	if err != nil {
 		return Hunted{Sources: sources}, err
 	}

@@ -151,8 +151,8 @@ func (x *indexer) unchanged(ctx context.Context, sources []record.Source, waitin
 }
 
 // hashFile returns "" if the file cannot be read.
-func (x *indexer) hashFile(ctx context.Context, path string) string {
-	f, err := x.root.Open(path)
+func (s *scanner) hashFile(ctx context.Context, path string) string {
+	f, err := s.root.Open(path)
 	if err != nil {
 		return ""
 	}
@@ -164,10 +164,10 @@ func (x *indexer) hashFile(ctx context.Context, path string) string {
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-func (x *indexer) hashUnrecognised(ctx context.Context, sources []record.Source) {
+func (s *scanner) hashUnrecognised(ctx context.Context, sources []record.Source) {
 	for i, source := range sources {
 		if source.Status == record.Unrecognised && source.Files == 0 && source.Size <= maxHashedUnrecognised {
-			sources[i].SHA256 = x.hashFile(ctx, source.Path)
+			sources[i].SHA256 = s.hashFile(ctx, source.Path)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"dart-agent/internal/record"
 )
@@ -12,7 +13,7 @@ type Options struct {
 	// Period drops records outside it, after ClockOffsets are applied.
 	Period record.Period
 	// ClockOffsets are added to times. Keys are record.ShortHost names, or "" for all other hosts.
-	ClockOffsets map[string]record.Time
+	ClockOffsets map[string]time.Duration
 	// Progress, if set, is told how many bytes of the evidence have been read.
 	Progress func(done, total int64) `json:"-"`
 }
@@ -24,7 +25,7 @@ func (o *Options) admit(r *record.Record) bool {
 		if !own {
 			offset = o.ClockOffsets[""]
 		}
-		r.Time += offset
+		r.Time += record.Ticks(offset)
 	}
 	return o.Period.Contains(r.Time)
 }

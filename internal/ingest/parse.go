@@ -11,7 +11,8 @@ import (
 
 // Parse writes every record to out as a line of JSON, in source order.
 func Parse(ctx context.Context, root *evidence.Root, options Options, out io.Writer) ([]record.Source, error) {
-	return stream(ctx, root, options, func() consumer { return &lineWriter{out: out, lines: new([]byte)} })
+	s := scanner{root: root, options: &options}
+	return s.stream(ctx, func() consumer { return &lineWriter{out: out, lines: new([]byte)} })
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}

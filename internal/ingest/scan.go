@@ -201,8 +201,8 @@ func setStatus(source *record.Source, damaged int, first record.Damage, failure 
 }
 
 // stream runs every recognised source through the consumers, with no case folder.
-func stream(ctx context.Context, root *evidence.Root, options Options, newConsumer func() consumer) ([]record.Source, error) {
-	inputs, skipped, err := survey(ctx, root)
+func (s *scanner) stream(ctx context.Context, newConsumer func() consumer) ([]record.Source, error) {
+	inputs, skipped, err := survey(ctx, s.root)
 	if err != nil {
 		return nil, err
 	}
@@ -210,13 +210,13 @@ func stream(ctx context.Context, root *evidence.Root, options Options, newConsum
 	for i := range consumers {
 		consumers[i] = newConsumer()
 	}
-	s := scanner{root: root, options: &options, meter: options.meter(inputs)}
+	s.meter = s.options.meter(inputs)
 	sources, err := s.scan(ctx, inputs, consumers)
 	if err == nil {
-		sources, err = conclude(root, append(sources, skipped...))
+		sources, err = conclude(s.root, append(sources, skipped...))
 	}
 	if err == nil {
-		err = options.checkHosts(sources)
+		err = s.options.checkHosts(sources)
 	}
 	return sources, err
 }

@@ -20,11 +20,24 @@ const IndexedEntry = "case.indexed"
 type Indexing struct {
 	Generation string `json:"generation"`
 	Evidence   string `json:"evidence"`
+	Case       string `json:"case"`
 	Note       string `json:"note"`
 }
 
-// WritingTools are the tools whose results' items are Changes.
-var WritingTools = []string{"record_hypothesis", "resolve_contradiction", "dismiss_lead", "record_finding"}
+// StartedEntry names the entry that each server makes when it opens the case.
+const StartedEntry = "server.started"
+
+// Start is the inputs of a StartedEntry.
+type Start struct {
+	Version string `json:"version"`
+	// Sandbox is the confinement that was really in force.
+	Sandbox string `json:"sandbox"`
+}
+
+// Writes reports whether an entry changed the ledger. Its result's items are then Changes.
+func Writes(e audit.Entry) bool {
+	return e.Outcome == OK && slices.Contains([]string{"record_hypothesis", "resolve_contradiction", "dismiss_lead", "record_finding"}, e.ToolName)
+}
 
 // Replay follows a case's audit chain. It is not safe for concurrent use.
 type Replay struct {
@@ -82,7 +95,7 @@ func (r *Replay) apply(e audit.Entry) error {
 	if r.Ledger == nil {
 		return nil
 	}
-	if r.calls[e.AuditID] = e; !slices.Contains(WritingTools, e.ToolName) {
+	if r.calls[e.AuditID] = e; !Writes(e) {
 		return nil
 	}
 	var result struct{ Items []Change }

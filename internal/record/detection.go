@@ -28,6 +28,9 @@ type Detection struct {
 	Mixed bool `json:"mixed,omitempty"`
 }
 
+// MaxSampleValue is how much of each column a sample keeps.
+const MaxSampleValue = 2048
+
 // Sample is the first of Count like records.
 type Sample struct {
 	ID      ID      `json:"id"`

@@ -1,16 +1,20 @@
 package record
 
+import "time"
+
 // Overview is what indexing learned about the evidence. It is stored in the
 // audit chain, so reports can be written without the evidence or the index.
 type Overview struct {
 	// Generation changes with the evidence, the rules and the time settings.
-	Generation string      `json:"generation"`
-	Period     Period      `json:"period,omitzero"`
-	Sources    []Source    `json:"sources"`
-	Hosts      []Host      `json:"hosts"`
-	Rules      RuleCount   `json:"rules"`
-	Detections []Detection `json:"detections"`
-	Leads      []Lead      `json:"leads"`
+	Generation string `json:"generation"`
+	Period     Period `json:"period,omitzero"`
+	// ClockOffsets were added to the times, in nanoseconds, by short host name or "" for the rest.
+	ClockOffsets map[string]time.Duration `json:"clock_offsets,omitempty"`
+	Sources      []Source                 `json:"sources"`
+	Hosts        []Host                   `json:"hosts"`
+	Rules        RuleCount                `json:"rules"`
+	Detections   []Detection              `json:"detections"`
+	Leads        []Lead                   `json:"leads"`
 }
 
 // RuleCount says which rules ran.

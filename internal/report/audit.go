@@ -82,3 +82,19 @@ func ChainSummary(out io.Writer, chain []audit.Entry) {
 		}
 	}
 }
+
+// Rechecked says how a case held up against fresh evidence. unverified is why its seal was not trusted, if it was not.
+func Rechecked(out io.Writer, r ledger.Rechecked, unverified error) {
+	for _, problem := range r.Problems {
+		say(out, "MISMATCH: %s", problem)
+	}
+	if len(r.Extra) > 0 {
+		say(out, "Not part of the case: %s, such as %s", record.Counted(len(r.Extra), "file"), r.Extra[0])
+	}
+	if len(r.Problems) == 0 {
+		say(out, "The case matches the evidence: %s, %s, %s.", record.Counted(r.Sources, "hashed source"), record.Counted(r.Citations, "citation"), record.Counted(r.Values, "value"))
+	}
+	if unverified != nil {
+		say(out, "The seal was NOT verified, so who wrote this case is not shown: %v", unverified)
+	}
+}

@@ -130,6 +130,7 @@ func (r *Report) writeCoverage(p *page) {
 	if c.Period != (record.Period{}) {
 		p.line("Only records %s were read.", describePeriod(c.Period))
 	}
+	p.line("Sandbox: %s.", strings.Join(r.Sandbox, "; then "))
 	p.line("\n### Not read\n")
 	listed := p.Len()
 	for _, s := range c.Sources {

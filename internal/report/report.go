@@ -18,11 +18,13 @@ const FormatVersion = 1
 
 // Report is report.json.
 type Report struct {
-	FormatVersion int     `json:"format_version"`
-	Case          string  `json:"case"`
-	Mode          string  `json:"mode"`
-	Status        string  `json:"status"`
-	Confidence    float64 `json:"confidence"`
+	FormatVersion int    `json:"format_version"`
+	Case          string `json:"case"`
+	Mode          string `json:"mode"`
+	// DryRun marks a case that the scripted model has worked on.
+	DryRun     bool    `json:"dry_run,omitempty"`
+	Status     string  `json:"status"`
+	Confidence float64 `json:"confidence"`
 	// Stopped says why a case that is not complete was left so.
 	Stopped        string                  `json:"stopped,omitempty"`
 	Summary        string                  `json:"summary"`
@@ -33,6 +35,10 @@ type Report struct {
 	Contradictions []*ledger.Contradiction `json:"contradictions"`
 	Indicators     []*indicator            `json:"indicators"`
 	Coverage       coverage                `json:"coverage"`
+	// Sandbox lists each level of confinement that the case was worked on under.
+	Sandbox []string `json:"sandbox"`
+
+	live *Live
 }
 
 type hostRow struct {
@@ -63,11 +69,12 @@ type coverage struct {
 	Rules   record.RuleCount `json:"rules"`
 }
 
-// Run is how an investigation went.
+// Run is how an investigation went. What it leaves empty is taken from the chain.
 type Run struct {
 	Case, Mode string
 	// Stopped says why it ended early, or is empty.
 	Stopped string
+	Live    *Live
 }
 
 // Write reports on a case as it stands, and seals the files into its folder.
@@ -77,12 +84,18 @@ func Write(log *audit.Log, dir string, run Run) (r *Report, err error) {
 		if err != nil {
 			return err
 		}
+		run.Case = cmp.Or(run.Case, replay.Case)
 		r = build(replay.Ledger, run)
-		text, err := JSON(r)
+		r.noteProvenance(tx.Entries())
+		r.Summary = r.summarise()
+		files := map[string][]byte{"report.md": r.markdown()}
+		if files["report.json"], err = JSON(r); err == nil && run.Live != nil {
+			files["live_summary.json"], err = JSON(liveSummary{r.Case, r.Mode, r.DryRun, r.Status, r.Stopped, run.Live, r.Findings})
+		}
 		if err != nil {
 			return err
 		}
-		return tx.WriteReports(map[string][]byte{"report.json": text, "report.md": r.markdown()})
+		return tx.WriteReports(files)
 	})
 	return r, err
 }
@@ -90,7 +103,7 @@ func Write(log *audit.Log, dir string, run Run) (r *Report, err error) {
 func build(l *ledger.Ledger, run Run) *Report {
 	catalogue, overview, progress := l.Catalogue, l.Catalogue.Overview, l.Progress()
 	r := &Report{
-		FormatVersion: FormatVersion, Case: run.Case, Mode: run.Mode, Status: progress.Status, Confidence: progress.Confidence, Stopped: run.Stopped,
+		FormatVersion: FormatVersion, Case: run.Case, Mode: run.Mode, Status: progress.Status, Confidence: progress.Confidence, Stopped: run.Stopped, live: run.Live,
 		Hosts: []hostRow{}, Leads: []leadRow{}, Findings: l.Findings(),
 		Hypotheses: l.Hypotheses(), Contradictions: l.Contradictions(),
 		Coverage: coverage{overview.Period, overview.Sources, overview.Hosts, overview.Rules},
@@ -112,7 +125,6 @@ func build(l *ledger.Ledger, run Run) *Report {
 		r.Leads = append(r.Leads, row)
 	}
 	r.Indicators = indicators(r.Findings, catalogue)
-	r.Summary = r.summarise()
 	return r
 }
 
@@ -144,6 +156,9 @@ func (r *Report) open() []*ledger.Contradiction {
 // summarise uses only checked claims and counts, never a caller's own words.
 func (r *Report) summarise() string {
 	var sentences []string
+	if r.DryRun {
+		sentences = append(sentences, "DRY RUN: a script chose the calls, not a model.")
+	}
 	switch {
 	case r.Status == ledger.Blocked:
 		sentences = append(sentences, "No finding is given, because of "+record.Counted(len(r.open()), "open contradiction")+".")

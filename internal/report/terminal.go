@@ -41,6 +41,13 @@ func (r *Report) Closing(out io.Writer, dir string) {
 	if r.Coverage.Period != (record.Period{}) {
 		say(out, "Only records %s were read.", describePeriod(r.Coverage.Period))
 	}
+	if live := r.live; live != nil && !r.DryRun {
+		cost := "an unknown amount (see --price)"
+		if live.Cost != nil {
+			cost = fmt.Sprintf("$%.4f", *live.Cost)
+		}
+		say(out, "%s took %s and %d tokens in, %d out, and cost %s.", live.Model, record.Counted(live.Iterations, "turn"), live.Tokens.Input, live.Tokens.Output, cost)
+	}
 	say(out, "Report: %s/report.md", dir)
 	if len(r.Findings) > 0 {
 		say(out, "Follow a finding to its bytes: dart-agent audit trace %s %s", dir, r.Findings[0].ID)

@@ -25,7 +25,10 @@ const progressInterval = 100 * time.Millisecond
 type Config struct {
 	Evidence *evidence.Root
 	// Dir is the case folder, as an absolute path.
-	Dir     string
+	Dir           string
+	Case, Version string
+	// Confine, if set, restricts the process once the rules are read, and says how.
+	Confine func(evidence, caseDir string) (string, error)
 	Key     ed25519.PrivateKey
 	Rules   []sigma.Folder
 	Options ingest.Options
@@ -35,7 +38,8 @@ type Config struct {
 // Dispatcher is the only way to a tool. It is safe for concurrent use.
 type Dispatcher struct {
 	Config
-	log *audit.Log
+	log       *audit.Log
+	ruleFiles *sigma.Files
 	// replay is used only within log.Update.
 	replay ledger.Replay
 
@@ -48,11 +52,15 @@ type Dispatcher struct {
 
 // Open verifies the case, or creates it, and starts indexing in the background.
 func Open(ctx context.Context, config Config) (*Dispatcher, error) {
-	log, err := audit.Open(config.Dir, config.Key)
+	ruleFiles, err := sigma.Read(config.Rules...)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dispatcher{Config: config, log: log, replay: ledger.Replay{Dir: config.Dir}, ready: make(chan struct{})}
+	log, err := openConfined(config)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dispatcher{Config: config, log: log, ruleFiles: ruleFiles, replay: ledger.Replay{Dir: config.Dir}, ready: make(chan struct{})}
 	ctx, d.stopIndexing = context.WithCancel(ctx)
 	d.Options.Progress = func(done, total int64) { d.toRead.Store(total); d.read.Store(done) }
 	go func() {
@@ -61,6 +69,28 @@ func Open(ctx context.Context, config Config) (*Dispatcher, error) {
 		d.index, d.indexErr = d.buildIndex(ctx)
 	}()
 	return d, nil
+}
+
+// openConfined records the confinement in the chain before any evidence is read.
+func openConfined(config Config) (*audit.Log, error) {
+	log, err := audit.Open(config.Dir, config.Key)
+	if err != nil {
+		return nil, err
+	}
+	start := ledger.Start{Version: config.Version, Sandbox: "none"}
+	if config.Confine != nil {
+		start.Sandbox, err = config.Confine(config.Evidence.Path(), config.Dir)
+	}
+	if err == nil {
+		err = log.Update(func(tx *audit.Tx) error {
+			_, err := tx.Append(audit.Entry{ToolName: ledger.StartedEntry, Inputs: encode(start), Outcome: ledger.OK}, []byte("{}"))
+			return err
+		})
+	}
+	if err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	return log, nil
 }
 
 // Close stops any indexing and releases the case.

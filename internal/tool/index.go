@@ -32,15 +32,12 @@ type index struct {
 }
 
 func (d *Dispatcher) buildIndex(ctx context.Context) (_ *index, err error) {
-	x, dir := &index{}, filepath.Join(d.Dir, "index")
+	x, dir := &index{ruleFiles: d.ruleFiles}, filepath.Join(d.Dir, "index")
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, x.close())
 		}
 	}()
-	if x.ruleFiles, err = sigma.Read(d.Rules...); err != nil {
-		return nil, err
-	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -68,7 +65,7 @@ func (d *Dispatcher) buildIndex(ctx context.Context) (_ *index, err error) {
 func (d *Dispatcher) catalogue(ctx context.Context, x *index, indexed *ingest.Indexed) error {
 	indexing := ledger.Indexing{
 		Generation: record.DerivedID("g", indexed.Digest, fmt.Sprint(analysis.Version, d.Zones)),
-		Evidence:   d.Evidence.Path(), Note: "the evidence was indexed",
+		Evidence:   d.Evidence.Path(), Case: d.Case, Note: "the evidence was indexed",
 	}
 	catchUp := func(tx *audit.Tx) error {
 		err := d.replay.CatchUp(tx.Entries())
@@ -93,7 +90,8 @@ func (d *Dispatcher) catalogue(ctx context.Context, x *index, indexed *ingest.In
 	if err != nil {
 		return err
 	}
-	overview.Generation, overview.Period, overview.Leads = indexing.Generation, d.Options.Period, correlate.Leads(overview.Detections)
+	overview.Generation, overview.Leads = indexing.Generation, correlate.Leads(overview.Detections)
+	overview.Period, overview.ClockOffsets = d.Options.Period, d.Options.ClockOffsets
 	return d.log.Update(func(tx *audit.Tx) error {
 		if _, err := tx.Append(audit.Entry{ToolName: ledger.IndexedEntry, Inputs: encode(indexing), Outcome: ledger.OK}, encode(overview)); err != nil {
 			return err

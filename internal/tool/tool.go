@@ -13,16 +13,23 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// caseTools serve any investigation, whatever its evidence.
+var caseTools = []*Tool{
+	listEvidence, getCase, getCoverage, listLeads, searchRecords, countRecords, getRecords,
+	recordHypothesis, resolveContradiction, dismissLead, recordFinding,
+}
+
+// IsCaseTool reports whether every investigation needs the tool.
+func (t *Tool) IsCaseTool() bool { return slices.Contains(caseTools, t) }
+
 // Surface returns every tool, sorted by name. No other name can be called.
 var Surface = sync.OnceValue(func() []*Tool {
-	tools := []*Tool{
-		listEvidence, getCase, getCoverage, listLeads, searchRecords, countRecords, getRecords,
-		recordHypothesis, resolveContradiction, dismissLead, recordFinding,
+	tools := slices.Concat(caseTools, []*Tool{
 		analyzeEventLogs, matchSigmaRules, getProcessTree, analyzeWindowsLogons, detectBruteForceRDP,
 		detectLateralMovement, analyzeKerberosEvents, detectPersistence, detectPrivilegeEscalation,
 		detectCredentialAccess, detectDefenseEvasion, detectDiscovery, detectRansomwareBehavior,
 		correlateEvents, correlateTimeline,
-	}
+	})
 	slices.SortFunc(tools, func(a, b *Tool) int { return strings.Compare(a.Name, b.Name) })
 	return tools
 })

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"dart-agent/internal/audit"
+	"dart-agent/internal/evidence"
+	"dart-agent/internal/ingest"
+	"dart-agent/internal/ledger"
+	"dart-agent/internal/record"
+	"dart-agent/internal/report"
+)
+
+func replayCommand() *cobra.Command {
+	var evidencePath, keyFile string
+	c := &cobra.Command{
+		Use:     "replay DIR",
+		Short:   "Parse the evidence afresh, and check every source hash and cited value",
+		Example: "  dart-agent audit replay received-case/ --evidence /mnt/triage --key colleague.pem",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			// Someone without the sealer's key can still hold the citations against the evidence.
+			_, unverified := verify(args[0], keyFile)
+			if unverified != nil && (keyFile != "" || !errors.Is(unverified, audit.ErrUntrusted)) {
+				return unverified
+			}
+			chain, err := audit.Read(args[0])
+			if err != nil {
+				return err
+			}
+			replay, err := ledger.Rebuild(args[0], chain)
+			if err != nil {
+				return err
+			}
+			root, err := evidence.Open(cmp.Or(evidencePath, os.Getenv(evidenceVariable), replay.Evidence))
+			if err != nil {
+				return fmt.Errorf("%w; say where it is now with --evidence", err)
+			}
+			defer root.Close()
+			bar := newProgressBar()
+			options := ingest.Options{Period: replay.Catalogue.Period, ClockOffsets: replay.Catalogue.ClockOffsets, Progress: bar.set}
+			sources, records, err := ingest.Collect(c.Context(), root, options, replay.CitedRecords())
+			if bar.close(); err != nil {
+				return err
+			}
+			checked := replay.Recheck(sources, records)
+			if report.Rechecked(os.Stdout, checked, unverified); len(checked.Problems) > 0 {
+				return fmt.Errorf("the case does not match the evidence in %s", record.Counted(len(checked.Problems), "place"))
+			}
+			return nil
+		},
+	}
+	c.Flags().StringVar(&evidencePath, "evidence", "", "where the evidence is now (default $"+evidenceVariable+", or where it was)")
+	c.Flags().StringVar(&keyFile, "key", "", "trust the public key in this `FILE` and not your own")
+	return c
+}
