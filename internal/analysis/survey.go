@@ -13,7 +13,7 @@ import (
 )
 
 // Version rises whenever the same index gives another overview.
-const Version = 2
+const Version = 1
 
 // Inputs are what a survey works from, beside the store.
 type Inputs struct {

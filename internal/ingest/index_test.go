@@ -85,7 +85,7 @@ func TestSecondRun(t *testing.T) {
 			r.rules = rules(t, serviceRule("good"))
 		}, records, []string{aGood}, 1, true},
 		{"a clock offset", func(_ *testing.T, r *indexRun, _ *ingest.Indexed) {
-			r.options.ClockOffsets = map[string]record.Time{"B": -record.Hour}
+			r.options.ClockOffsets = map[string]time.Duration{"B": -time.Hour}
 		}, []string{aBad, aGood, "B bad 11:00:00"}, []string{aBad, "B bad 11:00:00"}, 0, true},
 		{"a period", func(_ *testing.T, r *indexRun, _ *ingest.Indexed) {
 			r.options.Period.Start = record.TimeOf(noon) + record.Second

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -141,7 +142,7 @@ func TestHunt(t *testing.T) {
 }
 
 func TestClockOffsetForAnUnknownHost(t *testing.T) {
-	options := ingest.Options{ClockOffsets: map[string]record.Time{"TYPO": record.Hour}}
+	options := ingest.Options{ClockOffsets: map[string]time.Duration{"TYPO": time.Hour}}
 	_, err := ingest.Parse(t.Context(), folder(t, map[string][]byte{"a.evtx": services("A", "s")}), options, io.Discard)
 	if !strings.Contains(fmt.Sprint(err), `"TYPO"`) {
 		t.Errorf("got %v, want an error that names the host", err)

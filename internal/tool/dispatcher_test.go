@@ -126,5 +126,5 @@ func TestConcurrentCalls(t *testing.T) {
 	equal(t, want, rows(c.call(t, "get_case", nil).Items, "id"))
 	verified, err := audit.Verify(c.Dir, key.Public().(ed25519.PublicKey))
 	must(t, err)
-	equal(t, 1+6*6+1, verified.Entries)
+	equal(t, 2+1+6*6+1, verified.Entries) // two starts and one indexing beside the calls
 }
