@@ -98,7 +98,7 @@ func tamper(ts *testscript.TestScript, _ bool, args []string) {
 	lines = lines[:len(lines)-1]
 	switch args[1] {
 	case "edit-line", "rehash":
-		lines[1] = strings.Replace(lines[1], `"iteration":1`, `"iteration":2`, 1)
+		lines[1] = strings.Replace(lines[1], `"iteration":0`, `"iteration":2`, 1)
 	case "remove-line":
 		lines[1] = ""
 	case "cut-tail", "edit-report":
