@@ -33,9 +33,8 @@ type detector struct {
 	open   map[subject]*record.Detection
 	counts map[subject]int // with no hash
 	// previous is the last hit and where it went, for recognising copies.
-	previous  store.Hit
-	wentTo    *record.Detection
-	hasCopies map[uint64][]uint64 // fingerprint → the other sources, for correlated hits
+	previous store.Hit
+	wentTo   *record.Detection
 }
 
 type subject struct {
@@ -47,7 +46,7 @@ type subject struct {
 func detect(ctx context.Context, st *store.Store, rules *sigma.Set, sources []record.Source) ([]record.Detection, error) {
 	d := detector{
 		st: st, rules: rules, paths: map[uint64]string{}, correlator: rules.NewCorrelator(),
-		open: map[subject]*record.Detection{}, counts: map[subject]int{}, hasCopies: map[uint64][]uint64{},
+		open: map[subject]*record.Detection{}, counts: map[subject]int{},
 	}
 	for _, source := range sources {
 		d.paths[record.SourceKey(source.Path)] = source.Path
@@ -76,10 +75,8 @@ func (d *detector) addHit(h *store.Hit) {
 	rule := d.rules.Rules[h.Rule]
 	isCopy := h.Fingerprint == d.previous.Fingerprint && h.Rule == d.previous.Rule
 	d.previous = *h
-	if rule.Correlated() && isCopy {
-		d.hasCopies[h.Fingerprint] = append(d.hasCopies[h.Fingerprint], h.ID.Source)
-	} else if rule.Correlated() {
-		d.correlator.Add(sigma.Hit{Match: sigma.Match{Rule: rule, Keys: h.Keys}, ID: h.ID, Time: h.Time, Host: h.Host, Fingerprint: h.Fingerprint, Subject: h.Subject})
+	if rule.Correlated() {
+		d.correlator.Add(sigma.Hit{Match: sigma.Match{Rule: rule, Keys: h.Keys}, ID: h.ID, Time: h.Time, Host: h.Host, Fingerprint: h.Fingerprint, Subject: uint32(h.Subject)})
 	}
 	if rule.Silent {
 		return
@@ -128,21 +125,22 @@ func (d *detector) addSource(detection *record.Detection, source uint64) {
 }
 
 // addBurst samples each different thing in a burst, and at least one hit of each rule.
-func (d *detector) addBurst(burst sigma.Burst) {
-	first, last := burst.Hits[0], burst.Hits[len(burst.Hits)-1]
+func (d *detector) addBurst(burst *sigma.Burst) {
+	first, last := burst.Hit(0), burst.Hit(burst.Len()-1)
 	detection := d.start(burst.Rule, d.st.HostName(last.Host), first.ID, first.Time)
-	detection.Count += len(burst.Hits)
+	detection.Count += burst.Len()
 	detection.First, detection.Last = min(detection.First, first.Time), max(detection.Last, last.Time)
 	if detection.Mixed {
 		return
 	}
 	detection.ID, detection.Samples = record.DerivedID("d", burst.Rule.ID, first.ID.String(), last.ID.String()), nil
 	places, sampled := map[subject]int{}, map[*sigma.Rule]bool{}
-	for _, h := range burst.Hits {
-		for _, source := range append(d.hasCopies[h.Fingerprint], h.ID.Source) {
-			d.addSource(detection, source)
-		}
-		key := subject{host: d.st.HostName(h.Host), hash: h.Subject}
+	for _, source := range burst.Sources {
+		d.addSource(detection, source)
+	}
+	for i := range burst.Len() {
+		h := burst.Hit(i)
+		key := subject{host: d.st.HostName(h.Host), hash: uint64(h.Subject)}
 		if place, known := places[key]; known {
 			detection.Samples[place].Count++
 			detection.Samples[place].Last = h.Time

@@ -137,6 +137,19 @@ func addOutcomes(ctx context.Context, st *store.Store, scope store.Query, attack
 	columns := []record.Column{record.User, record.LogonType, record.SrcAddress, record.SrcHost}
 	logons := scope.Of(record.Logon).Where(store.Is(record.LogonType, record.LogonConsole, record.LogonNetwork, record.LogonRDP, "network-cleartext", "unlock"))
 	logons.PeopleOnly = true
+	// Most logons of a busy server are of other accounts, and need not be looked at.
+	const maxFiltered = 200
+	var attacked []string
+	for _, a := range attacks {
+		for account := range a.failuresOf {
+			if len(attacked) <= maxFiltered {
+				attacked = record.AddNew(attacked, account)
+			}
+		}
+	}
+	if len(attacked) <= maxFiltered {
+		logons = logons.Where(store.Is(record.User, attacked...))
+	}
 	if err := st.Scan(ctx, logons, columns, visit); err != nil {
 		return err
 	}

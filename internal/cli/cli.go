@@ -85,12 +85,16 @@ func version() string {
 	return "development"
 }
 
-// tuneMemory lets the heap grow between collections. Little stays alive while
-// records stream through, so the default would collect hundreds of times a second.
+// ballast is never touched, so it takes no real memory, but the collector counts it.
+var ballast []byte
+
+// tuneMemory has the heap grow by 64 MiB and then by a quarter of what is alive.
+// Little stays alive while records stream through, so the default would collect
+// hundreds of times a second; and a fixed limit would thrash once it was passed.
 func tuneMemory() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(300 << 20)
+	if os.Getenv("GOGC") == "" && ballast == nil {
+		ballast = make([]byte, 256<<20)
+		debug.SetGCPercent(25)
 	}
 }
 

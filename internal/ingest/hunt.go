@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"context"
+	"runtime/debug"
+	"slices"
 
 	"dart-agent/internal/evidence"
 	"dart-agent/internal/record"
@@ -26,17 +28,22 @@ type Hunted struct {
 
 // Hunt reports matches in source order as they are found, and correlations at the end.
 func Hunt(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Options, report func(Alert) error) (Hunted, error) {
-	h := &hunt{correlator: rules.NewCorrelator(), report: report, seen: map[uint64]struct{}{}, paths: map[uint64]string{}}
+	h := &hunt{correlator: rules.NewCorrelator(), report: report, paths: map[uint64]string{}}
 	s := scanner{root: root, options: &options}
 	sources, err := s.stream(ctx, func() consumer { return &hunter{hunt: h, matcher: rules.NewMatcher()} })
 	if err != nil {
 		return Hunted{Sources: sources}, err
 	}
+	// After millions of hits the correlations need the room, in one piece.
+	if len(h.reported[0]) > 64 {
+		clear(h.reported[:])
+		debug.FreeOSMemory()
+	}
 	for burst := range h.correlator.Bursts() {
-		first := burst.Hits[0]
+		first := burst.Hit(0)
 		columns := first.Columns()
 		first.Rule = burst.Rule
-		if err := report(Alert{first, h.paths[first.ID.Source], len(burst.Hits), &columns}); err != nil {
+		if err := report(Alert{first, h.paths[first.ID.Source], burst.Len(), &columns}); err != nil {
 			return Hunted{}, err
 		}
 	}
@@ -47,7 +54,7 @@ func Hunt(ctx context.Context, root *evidence.Root, rules *sigma.Set, options Op
 type hunt struct {
 	correlator *sigma.Correlator
 	report     func(Alert) error
-	seen       map[uint64]struct{} // fingerprints of the events reported
+	reported   fingerprints
 	paths      map[uint64]string
 	copies     int
 }
@@ -65,8 +72,7 @@ func (h *hunt) take(alerts []Alert) error {
 		}
 		if a.ID != current {
 			current = a.ID
-			_, isCopy = h.seen[a.Fingerprint]
-			h.seen[a.Fingerprint] = struct{}{}
+			isCopy = !h.reported.add(a.Fingerprint)
 		}
 		if isCopy {
 			h.copies++
@@ -75,6 +81,19 @@ func (h *hunt) take(alerts []Alert) error {
 		}
 	}
 	return nil
+}
+
+// fingerprints is a set that takes a third of a map's memory: sorted lists, chosen by the top bits.
+type fingerprints [1 << 14][]uint64
+
+// add reports whether the fingerprint is new.
+func (f *fingerprints) add(fingerprint uint64) bool {
+	list := &f[fingerprint>>50]
+	at, known := slices.BinarySearch(*list, fingerprint)
+	if !known {
+		*list = slices.Insert(*list, at, fingerprint)
+	}
+	return !known
 }
 
 type hunter struct {

@@ -57,7 +57,8 @@ func bursts(t *testing.T, set *sigma.Set, events []evtxtest.Event) (found []stri
 	}
 	for burst := range correlator.Bursts() {
 		text := burst.Rule.Title
-		for _, hit := range burst.Hits {
+		for i := range burst.Len() {
+			hit := burst.Hit(i)
 			text += fmt.Sprint(" ", int64((hit.Time-record.TimeOf(noon))/record.Second))
 		}
 		found = append(found, text)

@@ -13,88 +13,92 @@ import (
 // Hit is one record that matched one rule.
 type Hit struct {
 	Match
-	ID          record.ID
-	Time        record.Time
-	Host        string
+	ID   record.ID
+	Time record.Time
+	Host string
+	// Fingerprint tells copies of an event; it does not come back in a burst.
 	Fingerprint uint64
-	// Subject is the caller's own; it comes back in the bursts.
-	Subject uint64
+	// Subject is the caller's own, and does come back.
+	Subject uint32
 }
 
-// Burst is the hits that together satisfy a correlation rule, in time order.
-// Overlapping windows that satisfy it are one burst.
+// Burst is the hits that together satisfy a correlation rule. Overlapping
+// windows that satisfy it are one burst.
 type Burst struct {
 	Rule *Rule
-	Hits []Hit
+	// Sources hold its hits or copies of them.
+	Sources []uint64
+
+	at   record.Time // when the rule came true
+	keys string
+	hits []occurrence
+}
+
+// Len counts the hits.
+func (b *Burst) Len() int { return len(b.hits) }
+
+// Hit returns one of them; they are in time order.
+func (b *Burst) Hit(i int) Hit {
+	o := b.hits[i]
+	return Hit{Match: o.log.Match, ID: record.ID{Source: o.log.source, Offset: o.offset}, Time: o.at, Host: o.log.host, Subject: o.subject}
+}
+
+// origin is what one rule gives to one group of a correlation: hits, or a burst of another correlation.
+type origin struct {
+	keys  string // as the correlation names them
+	rule  int    // its place in the correlation's list
+	log   *hitLog
+	burst *Burst
+}
+
+// occurrence is one hit or burst.
+type occurrence struct {
+	*origin
+	at                   record.Time
+	offset               int64
+	fingerprint, subject uint32
+}
+
+// until is when the occurrence last held.
+func (o occurrence) until() record.Time {
+	if o.burst != nil {
+		return o.burst.hits[len(o.burst.hits)-1].at
+	}
+	return o.at
 }
 
 // Correlator gathers hits in any order and then runs the correlation rules.
 type Correlator struct {
-	set      *Set
-	hits     map[*Rule][]storedHit
-	contexts []hitContext
-	interned map[hitContext]int
-	results  map[*Rule][]occurrence
-}
-
-// storedHit is kept small, since a case can have millions.
-type storedHit struct {
-	time        record.Time
-	offset      int64
-	fingerprint uint64
-	subject     uint64
-	context     int
-}
-
-// hitContext is what many hits have in common.
-type hitContext struct {
-	Match
-	source uint64
-	host   string
-}
-
-// occurrence is a hit, or a burst of a correlation that feeds another.
-type occurrence struct {
-	// at is when it came true, and until when it last was.
-	at, until record.Time
-	keys      string
-	rule      int // its place in the correlation's list
-	hits      []storedHit
+	set    *Set
+	logs   map[hitContext]*hitLog
+	byRule map[*Rule][]*hitLog
+	// fed holds the bursts of the correlations that feed others.
+	fed map[*Rule][]*Burst
 }
 
 // NewCorrelator returns an empty correlator for the set.
 func (s *Set) NewCorrelator() *Correlator {
-	return &Correlator{set: s, hits: map[*Rule][]storedHit{}, interned: map[hitContext]int{}, results: map[*Rule][]occurrence{}}
+	return &Correlator{set: s, logs: map[hitContext]*hitLog{}, byRule: map[*Rule][]*hitLog{}, fed: map[*Rule][]*Burst{}}
 }
 
 // Add takes a hit of a rule that is Correlated.
 func (c *Correlator) Add(h Hit) {
-	context := hitContext{h.Match, h.ID.Source, h.Host}
-	index, known := c.interned[context]
-	if !known {
-		context.host = strings.Clone(h.Host)
-		index, c.contexts = len(c.contexts), append(c.contexts, context)
-		c.interned[context] = index
+	log := c.logs[hitContext{h.Match, h.ID.Source, h.Host}]
+	if log == nil {
+		log = &hitLog{hitContext: hitContext{h.Match, h.ID.Source, strings.Clone(h.Host)}}
+		c.logs[log.hitContext], c.byRule[h.Rule] = log, append(c.byRule[h.Rule], log)
 	}
-	c.hits[h.Rule] = append(c.hits[h.Rule], storedHit{h.Time, h.ID.Offset, h.Fingerprint, h.Subject, index})
+	log.add(h)
 }
 
 // Bursts runs the correlations. Copies of one event count once.
-func (c *Correlator) Bursts() iter.Seq[Burst] {
-	return func(yield func(Burst) bool) {
-		for rule, hits := range c.hits {
-			c.hits[rule] = c.distinct(hits)
-		}
+func (c *Correlator) Bursts() iter.Seq[*Burst] {
+	return func(yield func(*Burst) bool) {
 		for _, rule := range c.set.Rules {
 			if rule.correlation == nil || rule.Silent {
 				continue
 			}
-			for _, o := range c.run(rule) {
-				burst := Burst{rule, make([]Hit, len(o.hits))}
-				for i, h := range o.hits {
-					context := c.contexts[h.context]
-					burst.Hits[i] = Hit{context.Match, record.ID{Source: context.source, Offset: h.offset}, h.time, context.host, h.fingerprint, h.subject}
-				}
+			for burst := range c.run(rule) {
 				if !yield(burst) {
 					return
 				}
@@ -103,108 +107,122 @@ func (c *Correlator) Bursts() iter.Seq[Burst] {
 	}
 }
 
-// distinct sorts hits by time and keeps one of each event.
-func (c *Correlator) distinct(hits []storedHit) []storedHit {
-	slices.SortFunc(hits, func(a, b storedHit) int {
-		if a.time != b.time {
-			return cmp.Compare(a.time, b.time)
-		}
-		return cmp.Or(cmp.Compare(a.fingerprint, b.fingerprint),
-			cmp.Compare(c.contexts[a.context].source, c.contexts[b.context].source), cmp.Compare(a.offset, b.offset))
-	})
-	return slices.CompactFunc(hits, func(a, b storedHit) bool { return a.fingerprint == b.fingerprint })
-}
-
-func (c *Correlator) occurrences(rule *Rule) iter.Seq[occurrence] {
-	if rule.correlation != nil {
-		return slices.Values(c.run(rule))
-	}
-	return func(yield func(occurrence) bool) {
-		hits := c.hits[rule]
-		for i, h := range hits {
-			if !yield(occurrence{at: h.time, until: h.time, keys: c.contexts[h.context].Keys, hits: hits[i : i+1]}) {
-				return
+// run unpacks one group at a time, so only the largest need fit in memory.
+func (c *Correlator) run(rule *Rule) iter.Seq[*Burst] {
+	return func(yield func(*Burst) bool) {
+		spec, groups := rule.correlation, c.group(rule)
+		for _, name := range slices.Sorted(maps.Keys(groups)) {
+			origins := groups[name]
+			if spec.needsAll() && len(slices.CompactFunc(slices.Clone(origins), func(a, b *origin) bool { return a.rule == b.rule })) < len(spec.rules) {
+				continue
+			}
+			// Outside the temporal types, an event that several of the rules matched also counts once.
+			group, copies := distinct(unpack(origins), spec.isTemporal())
+			for _, w := range spec.windows(group, rule.keyFields) {
+				if !yield(newBurst(rule, w, copies)) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func (c *Correlator) run(rule *Rule) []occurrence {
-	if done, known := c.results[rule]; known {
-		return done
-	}
-	groups := c.group(rule)
-	var found []occurrence
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		group := *groups[key]
-		if spec := rule.correlation; len(spec.rules) > 1 && !spec.isTemporal() {
-			group = onceEach(group)
-		}
-		slices.SortStableFunc(group, func(a, b occurrence) int { return cmp.Compare(a.at, b.at) })
-		for _, w := range rule.correlation.windows(group, rule.keyFields) {
-			burst := occurrence{at: w.at, keys: w.members[len(w.members)-1].keys}
-			for _, member := range w.members {
-				burst.until, burst.hits = max(burst.until, member.until), append(burst.hits, member.hits...)
-			}
-			burst.hits = c.distinct(burst.hits)
-			found = append(found, burst)
-		}
-	}
-	c.results[rule] = found
-	return found
-}
-
-// onceEach keeps an event that several of the rules matched from being counted for each.
-func onceEach(group []occurrence) []occurrence {
-	seen := map[uint64]bool{}
-	return slices.DeleteFunc(group, func(o occurrence) bool {
-		if len(o.hits) != 1 {
-			return false
-		}
-		again := seen[o.hits[0].fingerprint]
-		seen[o.hits[0].fingerprint] = true
-		return again
-	})
-}
-
-// group sorts the base rules' occurrences by the group-by values, with their
-// keys rewritten to the correlation's own fields.
-func (c *Correlator) group(rule *Rule) map[string]*[]occurrence {
-	type translation struct {
-		keys  string
-		group *[]occurrence
-	}
-	spec, groups := rule.correlation, map[string]*[]occurrence{}
-	if spec.needsAll() && slices.ContainsFunc(spec.rules, c.neverOccurs) {
-		return nil
-	}
+// group sorts what the base rules found by the group-by values, in the order of the rules.
+func (c *Correlator) group(rule *Rule) map[string][]*origin {
+	spec, groups := rule.correlation, map[string][]*origin{}
 	for place, base := range spec.rules {
-		translated := map[string]translation{}
-		for o := range c.occurrences(base) {
-			t, known := translated[o.keys]
-			if !known {
-				for _, field := range rule.keyFields {
-					t.keys += pick(o.keys, base.keyFields, spec.fieldIn(base, field)) + keySeparator
-				}
-				name := pick(t.keys, rule.keyFields, spec.groupBy...)
-				if groups[name] == nil {
-					groups[name] = new([]occurrence)
-				}
-				t.group = groups[name]
-				translated[o.keys] = t
+		add := func(keys string, o *origin) {
+			for _, field := range rule.keyFields {
+				o.keys += pick(keys, base.keyFields, spec.fieldIn(base, field)) + keySeparator
 			}
-			o.keys, o.rule = t.keys, place
-			*t.group = append(*t.group, o)
+			name := pick(o.keys, rule.keyFields, spec.groupBy...)
+			groups[name] = append(groups[name], o)
+		}
+		for _, log := range c.byRule[base] {
+			add(log.Keys, &origin{rule: place, log: log})
+		}
+		if _, done := c.fed[base]; !done && base.correlation != nil {
+			c.fed[base] = slices.Collect(c.run(base))
+		}
+		for _, burst := range c.fed[base] {
+			add(burst.keys, &origin{rule: place, burst: burst})
 		}
 	}
 	return groups
 }
 
-func (c *Correlator) neverOccurs(rule *Rule) bool {
-	for range c.occurrences(rule) {
-		return false
+func unpack(origins []*origin) []occurrence {
+	size := 0
+	for _, o := range origins {
+		if size++; o.log != nil {
+			size += o.log.count
+		}
 	}
-	return true
+	group := make([]occurrence, 0, size)
+	for _, o := range origins {
+		if o.log != nil {
+			group = o.log.unpack(group, o)
+		} else {
+			group = append(group, occurrence{origin: o, at: o.burst.at})
+		}
+	}
+	return group
+}
+
+// distinct sorts by time and keeps one hit of each event, or one for each rule
+// that it matched. It also says when each source holds the copies that it dropped.
+func distinct(group []occurrence, perRule bool) (kept []occurrence, copies map[uint64]record.Period) {
+	slices.SortFunc(group, func(a, b occurrence) int {
+		switch {
+		case a.at != b.at:
+			return cmp.Compare(a.at, b.at)
+		case perRule && a.rule != b.rule || a.log == nil || b.log == nil:
+			return cmp.Or(cmp.Compare(a.rule, b.rule), strings.Compare(a.keys, b.keys))
+		}
+		return cmp.Or(cmp.Compare(a.fingerprint, b.fingerprint), cmp.Compare(a.log.source, b.log.source),
+			cmp.Compare(a.offset, b.offset), cmp.Compare(a.log.Rule.Index, b.log.Rule.Index))
+	})
+	kept, copies = group[:0], map[uint64]record.Period{}
+	for _, o := range group {
+		if len(kept) > 0 {
+			last := kept[len(kept)-1]
+			if o.log != nil && last.log != nil && o.at == last.at && o.fingerprint == last.fingerprint && (!perRule || o.rule == last.rule) {
+				copies[o.log.source] = record.Period{Start: cmp.Or(copies[o.log.source].Start, o.at), End: o.at}
+				continue
+			}
+		}
+		kept = append(kept, o)
+	}
+	return kept, copies
+}
+
+func newBurst(rule *Rule, w window, copies map[uint64]record.Period) *Burst {
+	b := &Burst{Rule: rule, at: w.at, keys: w.members[len(w.members)-1].keys, hits: w.members}
+	sources := map[uint64]bool{}
+	if rule.correlation.isTemporal() || slices.ContainsFunc(w.members, func(o occurrence) bool { return o.burst != nil }) {
+		b.hits = nil
+		for _, o := range w.members {
+			if o.burst == nil {
+				b.hits = append(b.hits, o)
+				continue
+			}
+			b.hits = append(b.hits, o.burst.hits...)
+			for _, source := range o.burst.Sources {
+				sources[source] = true
+			}
+		}
+		b.hits, _ = distinct(b.hits, false)
+	}
+	for _, o := range b.hits {
+		sources[o.log.source] = true
+	}
+	for source, period := range copies {
+		if period.Overlaps(b.hits[0].at, b.hits[len(b.hits)-1].at) {
+			sources[source] = true
+		}
+	}
+	b.Sources = slices.Sorted(maps.Keys(sources))
+	return b
 }
 
 // pick returns the wanted values out of keys that hold the given fields.

@@ -136,7 +136,7 @@ func (c *correlation) sliding(group []occurrence, valueOf func(occurrence) strin
 	m, t, first := merger{group: group}, tally{values: map[string]int{}}, 0
 	for last, o := range group {
 		t.change(valueOf(o), 1)
-		for ; o.at-group[first].until > c.timespan; first++ {
+		for ; o.at-group[first].until() > c.timespan; first++ {
 			t.change(valueOf(group[first]), -1)
 		}
 		if c.satisfied(c.measure(&t)) {
@@ -187,7 +187,7 @@ func (c *correlation) ordered(group []occurrence) []window {
 			}
 		}
 		for n, start := range slices.Backward(own) {
-			if start >= 0 && o.at-group[start].until <= c.timespan {
+			if start >= 0 && o.at-group[start].until() <= c.timespan {
 				if c.satisfied(float64(n + 1)) {
 					m.add(start, last)
 				}

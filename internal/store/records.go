@@ -107,7 +107,7 @@ func (s *Store) Scan(ctx context.Context, q Query, columns []record.Column, visi
 	if b.err != nil {
 		return b.err
 	}
-	return s.each(ctx, query, b.args, targets, func() { visit(&r) })
+	return s.eachOfMany(ctx, query, b.args, targets, func() { visit(&r) })
 }
 
 var allColumns = func() (all []record.Column) {
@@ -142,7 +142,7 @@ type Hit struct {
 func (s *Store) EachHit(ctx context.Context, visit func(*Hit)) error {
 	var h Hit
 	var rule, source, fingerprint, subject int64
-	return s.each(ctx, `SELECT rule, source_key, "position", "time", host, fingerprint, subject, correlation_keys FROM hits
+	return s.eachOfMany(ctx, `SELECT rule, source_key, "position", "time", host, fingerprint, subject, correlation_keys FROM hits
 		ORDER BY "time", fingerprint, rule, source_key, "position"`, nil,
 		[]any{&rule, &source, &h.ID.Offset, (*int64)(&h.Time), &h.Host, &fingerprint, &subject, &h.Keys}, func() {
 			h.Rule, h.ID.Source, h.Fingerprint, h.Subject = int(rule), uint64(source), uint64(fingerprint), uint64(subject)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	_ "github.com/duckdb/duckdb-go/v2" // the database/sql driver
 
@@ -27,7 +28,7 @@ type Files struct {
 // Store answers queries. It is safe for concurrent use once its hosts are set.
 type Store struct {
 	db      *sql.DB
-	scratch string
+	tables  atomic.Int64 // names the tables of eachOfMany
 	hosts   []record.Host
 	byAlias map[string]string
 }
@@ -49,7 +50,7 @@ func Open(ctx context.Context, files Files, scratch string) (_ *Store, err error
 	if err != nil {
 		return nil, fmt.Errorf("starting DuckDB: %w", err)
 	}
-	s := &Store{db: db, scratch: scratch}
+	s := &Store{db: db}
 	err = s.exec(ctx,
 		"SET temp_directory = "+quote(filepath.Join(scratch, "spill")),
 		"SET allowed_directories = ["+quote(files.Dir+string(os.PathSeparator))+"]",
@@ -88,6 +89,22 @@ func (s *Store) each(ctx context.Context, query string, args, targets []any, vis
 		visit()
 	}
 	return rows.Err()
+}
+
+// eachOfMany is each for a result of any size. The driver holds a whole result
+// in memory, so it goes into a table, which can spill, and is read in slices.
+func (s *Store) eachOfMany(ctx context.Context, query string, args, targets []any, visit func()) (err error) {
+	const sliceRows = 200_000
+	table := fmt.Sprint("result_", s.tables.Add(1))
+	if _, err := s.db.ExecContext(ctx, "CREATE TABLE "+table+" AS "+query, args...); err != nil {
+		return errors.Join(ctx.Err(), fmt.Errorf("querying the index: %w", err))
+	}
+	defer func() { err = errors.Join(err, s.exec(context.WithoutCancel(ctx), "DROP TABLE "+table)) }()
+	for start, read := 0, 0; read == start && err == nil; start += sliceRows {
+		slice := fmt.Sprintf("FROM %s WHERE rowid >= %d AND rowid < %d", table, start, start+sliceRows)
+		err = s.each(ctx, slice, nil, targets, func() { read++; visit() })
+	}
+	return err
 }
 
 // quote is for our own paths. Anything from a caller or the evidence is a bound parameter.
