@@ -34,10 +34,7 @@ const arrivalWindow = record.Minute
 // Edges lists the moves between hosts: those that rules flagged first, then the
 // remote logons of people.
 func Edges(ctx context.Context, st *store.Store, scope store.Query, detections []*record.Detection) ([]Edge, error) {
-	scope.PeopleOnly = true
-	logons, err := st.Count(ctx, scope.Of(record.Logon, record.LogonOutbound, record.RemoteSession), store.Grouping{
-		By: []string{"kind", "host", "user", "target_user", "logon_type", "src_address", "src_host", "dst_host"}, Order: store.EarliestFirst,
-	})
+	logons, err := remoteLogons(ctx, st, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +49,7 @@ func Edges(ctx context.Context, st *store.Store, scope store.Query, detections [
 			edges = append(edges, edge)
 		}
 	}
-	for _, g := range logons.List {
+	for _, g := range logons {
 		var c record.Columns
 		c[record.User], c[record.TargetUser], c[record.LogonType] = g.Values[2], g.Values[3], g.Values[4]
 		c[record.SrcAddress], c[record.SrcHost], c[record.DstHost] = g.Values[5], g.Values[6], g.Values[7]
@@ -77,6 +74,34 @@ func Edges(ctx context.Context, st *store.Store, scope store.Query, detections [
 	}
 	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Compare(rank(a), rank(b)) })
 	return edges, nil
+}
+
+// remoteLogons groups people's logons by who went where, and how. Where network
+// logons are very many, as on a file server, theirs are grouped by origin alone.
+func remoteLogons(ctx context.Context, st *store.Store, scope store.Query) ([]store.Group, error) {
+	const maxByAccount = 200_000
+	scope = scope.Of(record.Logon, record.LogonOutbound, record.RemoteSession)
+	scope.PeopleOnly = true
+	network := scope.Where(store.Is(record.LogonType, record.LogonNetwork))
+	profile, err := st.Profile(ctx, network)
+	if err != nil {
+		return nil, err
+	}
+	byAccount := store.Grouping{By: []string{"kind", "host", "user", "target_user", "logon_type", "src_address", "src_host", "dst_host"}, Order: store.EarliestFirst}
+	if profile.Records <= maxByAccount {
+		all, err := st.Count(ctx, scope, byAccount)
+		return all.List, err
+	}
+	others, err := st.Count(ctx, scope.Where(store.Filter{Field: record.LogonType.String(), Operator: store.NotEquals, Values: []string{record.LogonNetwork}}), byAccount)
+	if err != nil {
+		return nil, err
+	}
+	byOrigin, err := st.Count(ctx, network, store.Grouping{By: []string{"kind", "host", "src_address"}, Order: store.EarliestFirst})
+	for _, g := range byOrigin.List {
+		g.Values = []string{g.Values[0], g.Values[1], "", "", record.LogonNetwork, g.Values[2], "", ""}
+		others.List = append(others.List, g)
+	}
+	return others.List, err
 }
 
 // maxTracedEdges bounds the look-ups of origins, which cost a query each.

@@ -24,15 +24,14 @@ func (s *Store) Stretches(ctx context.Context, copies bool) (all []Stretch, err 
 	if copies {
 		table = "all_records"
 	}
-	plausible := fmt.Sprintf(`"time" >= %d AND "time" < %d`, record.EarliestPlausible, record.LatestPlausible)
 	query := fmt.Sprintf(`
 		SELECT source, host, channel, sum(n)::BIGINT, sum(odd)::BIGINT, coalesce(min(earliest), 0), coalesce(max(latest), 0),
 			min(low) AS lowest, max(high), list(kind ORDER BY kind)
-		FROM (SELECT source, host, channel, kind, count(*) AS n, count_if(NOT (%[1]s)) AS odd,
-				min(CASE WHEN %[1]s THEN "time" END) AS earliest, max(CASE WHEN %[1]s THEN "time" END) AS latest,
+		FROM (SELECT source, host, channel, kind, count(*) AS n, count(*) - count(%[1]s) AS odd,
+				min(%[1]s) AS earliest, max(%[1]s) AS latest,
 				min("sequence") AS low, max("sequence") AS high
 			FROM %[2]s GROUP BY ALL)
-		GROUP BY ALL ORDER BY source, channel, lowest, host`, plausible, table)
+		GROUP BY ALL ORDER BY source, channel, lowest, host`, plausibleTime, table)
 	var st Stretch
 	var kinds []any
 	targets := []any{&st.Source, &st.Host, &st.Log, &st.Records, &st.Implausible, (*int64)(&st.First), (*int64)(&st.Last), &st.FirstNumber, &st.LastNumber, &kinds}

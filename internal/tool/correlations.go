@@ -8,7 +8,6 @@ import (
 	"dart-agent/internal/analysis"
 	"dart-agent/internal/correlate"
 	"dart-agent/internal/record"
-	"dart-agent/internal/store"
 )
 
 type correlateEventsArguments struct {
@@ -80,7 +79,7 @@ var correlateTimeline = define("correlate_timeline", `Joins the records of diffe
 			}
 			q.Sources = slices.Concat(q.Sources, paths)
 		}
-		all, err := c.Store.Count(c.ctx, q, store.Grouping{})
+		all, err := c.Store.Profile(c.ctx, q)
 		if err != nil {
 			return nil, err
 		}

@@ -53,34 +53,18 @@ func (s summary) withTop(t tally) summary {
 	return s
 }
 
-// survey counts a query's records and the values of some columns that have few of them.
+// survey counts a query's records and the values of some columns.
 func (c *call) survey(q store.Query, noun string, columns ...string) (s summary, total int64, err error) {
-	groups, err := c.Store.Count(c.ctx, q, store.Grouping{By: columns})
+	profile, err := c.Store.Profile(c.ctx, q, columns...)
 	counts := tally{}
-	var span []record.Time
-	for _, g := range groups.List {
-		for i, column := range columns {
-			counts.add(column, g.Values[i], g.Count)
+	for column, values := range profile.Top {
+		for value, count := range values {
+			counts.add(column, value, count)
 		}
-		span = append(span, g.First, g.Last)
 	}
-	if err == nil && slices.ContainsFunc(span, func(t record.Time) bool { return !t.Plausible() }) {
-		span, err = c.plausibleSpan(q)
-	}
-	if s = say("%s", record.Counted(groups.Records, noun)); len(span) > 0 {
-		s.Text += fmt.Sprintf(" from %s to %s", slices.Min(span).Short(), slices.Max(span).Short())
+	if s = say("%s", record.Counted(profile.Records, noun)); profile.Last != 0 {
+		s.Text += fmt.Sprintf(" from %s to %s", profile.First.Short(), profile.Last.Short())
 	}
 	s.Text += "."
-	return s.withTop(counts), groups.Records, err
-}
-
-// plausibleSpan asks again, since a record dated 1601 hides its group's first real time.
-func (c *call) plausibleSpan(q store.Query) (span []record.Time, err error) {
-	q.Period.Start = max(q.Period.Start, record.EarliestPlausible)
-	q.Period.End = min(cmp.Or(q.Period.End, record.LatestPlausible), record.LatestPlausible-1)
-	groups, err := c.Store.Count(c.ctx, q, store.Grouping{})
-	for _, g := range groups.List {
-		span = append(span, g.First, g.Last)
-	}
-	return span, err
+	return s.withTop(counts), profile.Records, err
 }
