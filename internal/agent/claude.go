@@ -22,8 +22,8 @@ type Claude struct {
 	Model *Model
 	// Briefing is the system prompt, and Request the responder's own words, if any.
 	Briefing, Request string
-	// CaseTools are always loaded. Tools, if set, limits the others.
-	CaseTools, Tools []string
+	// CaseTools are always loaded.
+	CaseTools []string
 	// MaxContext is the size, in tokens, at which the conversation starts afresh from the ledger.
 	MaxContext int64
 	Journal    Journal
@@ -101,7 +101,7 @@ func (c *Claude) follow(ctx context.Context, client *Client, reply *anthropic.Me
 		turn.Unfinished = true
 		return turn, c.answer(reply, func(anthropic.ContentBlockUnion) (string, error) { return "", Refusal(cutOff) })
 	case anthropic.StopReasonPauseTurn:
-		c.messages, turn.Unfinished = append(c.messages, reply.ToParam()), true
+		c.messages, turn.Unfinished = append(c.messages, asHistory(reply)), true
 		return turn, nil
 	case anthropic.StopReasonEndTurn, anthropic.StopReasonStopSequence:
 		return Turn{Phase: turn.Phase, Last: true}, nil
@@ -112,11 +112,12 @@ func (c *Claude) follow(ctx context.Context, client *Client, reply *anthropic.Me
 // answer appends the reply, unchanged, and a result for each of its calls. They
 // run in order, since a later one may build on what an earlier one recorded.
 func (c *Claude) answer(reply *anthropic.Message, run func(anthropic.ContentBlockUnion) (string, error)) error {
-	if !slices.ContainsFunc(reply.Content, isToolUse) {
-		if reply.StopReason == anthropic.StopReasonToolUse {
-			return errors.New("the model stopped to use a tool, but named none")
-		}
-		// A reply cut off in its thinking has no signature, and cannot be sent back.
+	hasCalls := slices.ContainsFunc(reply.Content, isToolUse)
+	if !hasCalls && reply.StopReason == anthropic.StopReasonToolUse {
+		return errors.New("the model stopped to use a tool, but named none")
+	}
+	// Thinking that was cut off has no signature, and cannot be sent back.
+	if !hasCalls || reply.StopReason == anthropic.StopReasonMaxTokens && reply.Content[len(reply.Content)-1].Type == "thinking" {
 		c.messages = append(c.messages, anthropic.NewUserMessage(anthropic.NewTextBlock(cutOff)))
 		return nil
 	}
@@ -133,8 +134,15 @@ func (c *Claude) answer(reply *anthropic.Message, run func(anthropic.ContentBloc
 		text += string(refusal)
 		results, c.size = append(results, anthropic.NewToolResultBlock(block.ID, text, refused)), c.size+int64(len(text))/bytesPerToken
 	}
-	c.messages = append(c.messages, reply.ToParam(), anthropic.NewUserMessage(results...))
+	c.messages = append(c.messages, asHistory(reply), anthropic.NewUserMessage(results...))
 	return nil
+}
+
+// asHistory leaves out empty text, which the API may send but never accepts. All else stays as it came.
+func asHistory(reply *anthropic.Message) anthropic.MessageParam {
+	kept := *reply
+	kept.Content = slices.DeleteFunc(slices.Clone(reply.Content), func(b anthropic.ContentBlockUnion) bool { return b.Type == "text" && b.Text == "" })
+	return kept.ToParam()
 }
 
 func isToolUse(block anthropic.ContentBlockUnion) bool { return block.Type == "tool_use" }

@@ -63,12 +63,22 @@ func (m *Model) Connect(endpoint, key string, transport http.RoundTripper) {
 // refuseLongWaits ends the run now, with its cause, rather than at the deadline.
 func refuseLongWaits(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 	response, err := next(request)
-	if err == nil {
-		if seconds, _ := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); seconds > longestWait.Seconds() {
-			response.Header.Set("X-Should-Retry", "false")
-		}
+	if err == nil && askedWait(response.Header) > longestWait.Seconds() {
+		response.Header.Set("X-Should-Retry", "false")
 	}
 	return response, err
+}
+
+// askedWait reads, in seconds, the three forms that the SDK obeys.
+func askedWait(header http.Header) float64 {
+	if milliseconds, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		return milliseconds / 1000
+	}
+	if until, err := time.Parse(time.RFC1123, header.Get("Retry-After")); err == nil {
+		return time.Until(until).Seconds()
+	}
+	seconds, _ := strconv.ParseFloat(header.Get("Retry-After"), 64) // 0 if there is none
+	return seconds
 }
 
 // ask returns one whole turn. size estimates the request's tokens.
@@ -121,6 +131,18 @@ func (m *Model) stream(ctx context.Context, request anthropic.MessageNewParams) 
 	return reply, began, cmp.Or(stream.Err(), errors.New("the stream broke off before the reply was whole"))
 }
 
+// The outcomes of a TurnEntry.
+const (
+	turnAnswered = "ok"
+	turnFailed   = "ModelFailed"
+	turnRefused  = "ModelRefused"
+)
+
+// IsTurn tells a model's turn from a client's refused call to a tool of that name.
+func IsTurn(e audit.Entry) bool {
+	return e.ToolName == TurnEntry && (e.Outcome == turnAnswered || e.Outcome == turnFailed || e.Outcome == turnRefused)
+}
+
 // TurnInputs are the inputs of a TurnEntry.
 type TurnInputs struct {
 	Model    string `json:"model"`
@@ -132,14 +154,14 @@ type TurnInputs struct {
 func (m *Model) account(iteration, messages int, reply *anthropic.Message, failure error) error {
 	m.Used.add(reply.Usage, m.Price)
 	entry := audit.Entry{
-		Iteration: iteration, ToolName: TurnEntry, Outcome: "ok",
+		Iteration: iteration, ToolName: TurnEntry, Outcome: turnAnswered,
 		TokenCountIn: int(promptTokens(reply.Usage)), TokenCountOut: int(reply.Usage.OutputTokens),
 	}
 	stored := map[string]any{"stop_reason": reply.StopReason, "reply": reply.ToParam()}
 	if failure != nil {
-		entry.Outcome, stored = "ModelFailed", map[string]any{"error": failure.Error()}
+		entry.Outcome, stored = turnFailed, map[string]any{"error": failure.Error()}
 	} else if reply.StopReason == anthropic.StopReasonRefusal {
-		entry.Outcome, stored = "ModelRefused", map[string]any{"stop_reason": reply.StopReason, "category": reply.StopDetails.Category}
+		entry.Outcome, stored = turnRefused, map[string]any{"stop_reason": reply.StopReason, "category": reply.StopDetails.Category}
 	}
 	result, err := json.Marshal(stored)
 	if err == nil {

@@ -18,15 +18,11 @@ func (c *Claude) describeTools(offered []*mcp.Tool) (tools []anthropic.ToolUnion
 		}})
 	}
 	for _, t := range offered {
-		always := slices.Contains(c.CaseTools, t.Name)
-		if !always && c.Tools != nil && !slices.Contains(c.Tools, t.Name) {
-			continue
-		}
 		schema, _ := t.InputSchema.(map[string]any)
 		rest := maps.Clone(schema)
 		delete(rest, "type")
 		tool := &anthropic.ToolParam{Name: t.Name, Description: anthropic.String(t.Description), InputSchema: anthropic.ToolInputSchemaParam{ExtraFields: rest}}
-		if c.Model.ToolSearch && !always {
+		if c.Model.ToolSearch && !slices.Contains(c.CaseTools, t.Name) {
 			tool.DeferLoading = anthropic.Bool(true)
 		}
 		tools = append(tools, anthropic.ToolUnionParam{OfTool: tool})

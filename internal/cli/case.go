@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,6 +27,7 @@ type caseFlags struct {
 	timeFlags
 	id, out string
 	zones   []string
+	tools   []string
 	// defaultSuffix ends the name of the default case folder.
 	defaultSuffix string
 }
@@ -36,6 +38,11 @@ func (f *caseFlags) register(c *cobra.Command) {
 	c.Flags().StringVar(&f.id, "case", "", "the case's `ID` (default: the evidence's name)")
 	c.Flags().StringVar(&f.out, "out", "", "the case folder `DIR` (default out/ID)")
 	c.Flags().StringArrayVar(&f.zones, "timezone", nil, "the hosts' zone, as `[HOST=]ZONE`: Europe/Berlin or +05:30 (repeatable)")
+}
+
+// registerTools is for the commands that offer the tools to a model.
+func (f *caseFlags) registerTools(c *cobra.Command) {
+	c.Flags().StringSliceVar(&f.tools, "tools", nil, "offer only these `NAMES` beside the case tools")
 }
 
 // config checks the flags and fills in the case's id and folder. The caller closes the evidence.
@@ -49,6 +56,10 @@ func (f *caseFlags) config(args []string) (config tool.Config, err error) {
 	if config.Rules, err = f.sources(); err != nil {
 		return config, err
 	}
+	if i := slices.IndexFunc(f.tools, func(name string) bool { return tool.Find(name) == nil }); i >= 0 {
+		return config, usageError("--tools: there is no tool %q", f.tools[i])
+	}
+	config.Only = f.tools
 	if f.out == "" && f.id != "" && !filepath.IsLocal(f.id) {
 		return config, usageError("--case %q cannot name a folder; give --out as well", f.id)
 	}
@@ -115,7 +126,7 @@ func (f *caseFlags) serverArguments(config tool.Config) []string {
 	for _, repeated := range []struct {
 		flag   string
 		values []string
-	}{{"--rules=", f.folders}, {"--clock-offset=", f.clockOffsets}, {"--timezone=", f.zones}} {
+	}{{"--rules=", f.folders}, {"--clock-offset=", f.clockOffsets}, {"--timezone=", f.zones}, {"--tools=", f.tools}} {
 		for _, value := range repeated.values {
 			args = append(args, repeated.flag+value)
 		}

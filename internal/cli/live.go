@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +33,6 @@ type liveFlags struct {
 	maxCost       float64
 	maxContext    int64
 	price         []float64
-	tools         []string
 }
 
 func (f *liveFlags) register(c *cobra.Command) {
@@ -45,7 +43,6 @@ func (f *liveFlags) register(c *cobra.Command) {
 	f.set.Float64Var(&f.maxCost, "max-cost", 0, "live: stop once this many `DOLLARS` are spent")
 	f.set.Float64SliceVar(&f.price, "price", nil, "live: the model's dollars for a million tokens, as `IN,OUT`")
 	f.set.Int64Var(&f.maxContext, "max-context", 90_000, "live: start a fresh conversation from the ledger past this many `TOKENS`")
-	f.set.StringSliceVar(&f.tools, "tools", nil, "live: offer only these `NAMES` beside the case tools")
 	c.Flags().AddFlagSet(f.set)
 }
 
@@ -62,14 +59,11 @@ func (f *liveFlags) checkUnused() (err error) {
 // policy checks everything that a live run needs before any work is done.
 func (f *liveFlags) policy(playbook *agent.Playbook) (*agent.Claude, error) {
 	model := &agent.Model{ID: cmp.Or(f.model, os.Getenv(modelVariable), defaultModel), MaxCost: f.maxCost, DryRun: f.dryRun}
-	claude := &agent.Claude{Model: model, Briefing: playbook.Briefing(), Request: f.prompt, Tools: f.tools, MaxContext: f.maxContext}
+	claude := &agent.Claude{Model: model, Briefing: playbook.Briefing(), Request: f.prompt, MaxContext: f.maxContext}
 	for _, t := range tool.Surface() {
 		if t.IsCaseTool() {
 			claude.CaseTools = append(claude.CaseTools, t.Name)
 		}
-	}
-	if i := slices.IndexFunc(f.tools, func(name string) bool { return tool.Find(name) == nil }); i >= 0 {
-		return nil, usageError("--tools: there is no tool %q", f.tools[i])
 	}
 	if err := f.setPrice(model); err != nil {
 		return nil, err

@@ -35,6 +35,7 @@ func mcpCommand() *cobra.Command {
 		},
 	}
 	f.register(c)
+	f.registerTools(c)
 	return c
 }
 

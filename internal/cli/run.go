@@ -35,6 +35,7 @@ func runCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error { return f.run(c.Context(), args) },
 	}
 	f.register(c)
+	f.registerTools(c)
 	f.live.register(c)
 	c.Flags().StringVar(&f.mode, "mode", report.Deterministic, "who chooses the calls: deterministic (the playbook) or live (Claude)")
 	c.Flags().StringVar(&f.playbook, "playbook", "", "follow this playbook `FILE` and not the built-in one")

@@ -93,7 +93,7 @@ func (r *Report) writeFindings(p *page) {
 func (r *Report) writeUntold(p *page) {
 	untold := r.untold()
 	if len(untold) > 0 {
-		p.line("\n## Leads that no finding covers\n")
+		p.line("\n## Leads that no finding of their severity covers\n")
 	}
 	for _, lead := range untold {
 		p.line("- %s, %s: %s", lead.ID, lead.Severity, cmp.Or(lead.Reason, string(lead.Status)))

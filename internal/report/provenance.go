@@ -55,7 +55,7 @@ func (r *Report) noteProvenance(chain []audit.Entry) {
 			r.Sandbox = record.AddNew(r.Sandbox, inputs.Sandbox)
 		case e.ToolName == ledger.IndexedEntry && e.Outcome == ledger.OK:
 			mode, r.DryRun, r.Sandbox = "", false, running
-		case e.ToolName == agent.TurnEntry && e.Outcome == ledger.OK && json.Unmarshal(e.Inputs, &inputs) == nil:
+		case agent.IsTurn(e) && json.Unmarshal(e.Inputs, &inputs) == nil:
 			mode, live, r.DryRun = LiveMode, true, r.DryRun || inputs.DryRun
 		case e.Iteration > 0 && !live:
 			mode = Deterministic

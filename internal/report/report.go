@@ -58,6 +58,8 @@ type leadRow struct {
 type stepRow struct {
 	record.Step
 	FindingID string `json:"finding_id,omitempty"`
+	// PlayedDown is set when that finding has a lower severity than the step, or is withheld.
+	PlayedDown bool `json:"played_down,omitempty"`
 	// Author wrote the rule that names the step.
 	Author string `json:"author"`
 }
@@ -115,10 +117,16 @@ func build(l *ledger.Ledger, run Run) *Report {
 	for _, host := range overview.Hosts {
 		r.Hosts = append(r.Hosts, hostRow{host.Name, host.Aliases, host.Records, host.First, host.Last})
 	}
+	severities := map[string]record.Level{}
+	for _, f := range r.Findings {
+		severities[f.ID] = f.Severity
+	}
 	for _, lead := range overview.Leads {
 		row := leadRow{Lead: lead, LeadState: l.LeadState(&lead)}
 		for _, step := range lead.Steps {
-			shown := stepRow{step, l.FindingOf(&step), catalogue.Detection(step.DetectionIDs[0]).Author}
+			shown := stepRow{Step: step, FindingID: l.FindingOf(&step), Author: catalogue.Detection(step.DetectionIDs[0]).Author}
+			severity, given := severities[shown.FindingID]
+			shown.PlayedDown = shown.FindingID != "" && (!given || severity < step.Severity)
 			shown.DetectionIDs = step.DetectionIDs[:min(len(step.DetectionIDs), maxListed)]
 			row.Steps = append(row.Steps, shown)
 		}
@@ -138,10 +146,10 @@ func JSON(value any) ([]byte, error) {
 	return []byte(record.VisibleLines(text.String())), err
 }
 
-// untold lists the steps of medium or above that no finding tells of.
+// untold lists the steps of medium or above that no finding of their severity tells of.
 func (r *Report) untold() (rows []leadRow) {
 	for _, lead := range r.Leads {
-		lead.Steps = slices.DeleteFunc(slices.Clone(lead.Steps), func(s stepRow) bool { return s.Severity < record.Medium || s.FindingID != "" })
+		lead.Steps = slices.DeleteFunc(slices.Clone(lead.Steps), func(s stepRow) bool { return s.Severity < record.Medium || s.FindingID != "" && !s.PlayedDown })
 		if len(lead.Steps) > 0 {
 			rows = append(rows, lead)
 		}
@@ -176,7 +184,7 @@ func (r *Report) summarise() string {
 		}
 	}
 	if untold := r.untold(); len(untold) > 0 {
-		sentences = append(sentences, "Open, dismissed or only partly in findings: "+record.Counted(len(untold), "lead")+" of medium or above.")
+		sentences = append(sentences, "Open, dismissed, played down or only partly in findings: "+record.Counted(len(untold), "lead")+" of medium or above.")
 	}
 	if r.Stopped != "" {
 		sentences = append(sentences, "The investigation stopped early: "+r.Stopped+".")

@@ -31,7 +31,13 @@ func (r *Report) Closing(out io.Writer, dir string) {
 	}
 	for _, lead := range firstFew(r.untold()) {
 		step := lead.Steps[0]
-		sayClipped(out, "Not in a finding ("+string(lead.Status)+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
+		why := string(lead.Status)
+		if step.PlayedDown {
+			why = "played down or withheld"
+		} else if lead.Status == ledger.LeadInFinding {
+			why = "left out"
+		}
+		sayClipped(out, "Not in a finding ("+why+"): "+step.Severity.String()+", "+step.Host+", "+step.Title)
 	}
 	r.closingBlindSpots(out)
 	unread(out, r.Coverage.Sources, screenOthers)

@@ -31,13 +31,15 @@ func Serve(ctx context.Context, dispatcher *tool.Dispatcher, briefing string, tr
 		return call(callCtx, dispatcher, request)
 	}
 	for _, t := range Tools() {
-		s.AddTool(t, handle)
+		if dispatcher.Offers(t.Name) {
+			s.AddTool(t, handle)
+		}
 	}
 	addPrompt(s, briefing, dispatcher.Dir)
 	// The SDK would refuse an unknown name by itself, leaving no audit entry.
 	s.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if r, isCall := request.(*mcp.CallToolRequest); isCall && r.Params != nil && tool.Find(r.Params.Name) == nil {
+			if r, isCall := request.(*mcp.CallToolRequest); isCall && r.Params != nil && !dispatcher.Offers(r.Params.Name) {
 				_, refusal := dispatcher.Call(ctx, requestOf(r))
 				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: refusal.Error()}
 			}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -32,7 +33,9 @@ type Config struct {
 	Key     ed25519.PrivateKey
 	Rules   []sigma.Folder
 	Options ingest.Options
-	Zones   map[string]record.Zone
+	// Only, if set, leaves out every other tool but the case tools.
+	Only  []string
+	Zones map[string]record.Zone
 }
 
 // Dispatcher is the only way to a tool. It is safe for concurrent use.
@@ -100,6 +103,12 @@ func (d *Dispatcher) Close() error {
 	return errors.Join(d.index.close(), d.log.Close())
 }
 
+// Offers reports whether a name is on this dispatcher's surface.
+func (d *Dispatcher) Offers(name string) bool {
+	t := Find(name)
+	return t != nil && (d.Only == nil || t.IsCaseTool() || slices.Contains(d.Only, name))
+}
+
 // Request is one call.
 type Request struct {
 	Name      string
@@ -157,7 +166,7 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) (json.RawMessage
 func (d *Dispatcher) prepare(ctx context.Context, request Request) (c *call, err error) {
 	defer recoverTo(&err)
 	c = &call{ctx: ctx, dispatcher: d, tool: Find(request.Name)}
-	if c.tool == nil {
+	if !d.Offers(request.Name) {
 		return nil, failure(ToolNotFound, "there is no tool %q", record.Shorten(request.Name, 200))
 	}
 	if c.arguments, err = c.tool.decode(request.Arguments); err != nil {

@@ -16,8 +16,10 @@ import (
 const (
 	defaultItems     = 50
 	defaultPageBytes = 8000
-	maxPageBytes     = 60000
-	maxNamedOpen     = 3
+	// The summary covers all matches, so a default page stops taking items well short of its bound.
+	usualPageBytes = 5000
+	maxPageBytes   = 60000
+	maxNamedOpen   = 3
 )
 
 // page is a tool's answer from the cursor on, before it is cut to size.
@@ -64,6 +66,9 @@ func (c *call) render(auditID string, p *page) ([]byte, error) {
 	size := len(encode(r)) + cursorRoom
 	for _, item := range p.items {
 		text := encode(item)
+		if c.byteBudget == defaultPageBytes && size+len(text) > usualPageBytes && len(r.Items) > 0 && !c.tool.Writes {
+			break
+		}
 		// The ledger is rebuilt from a writing tool's items, so none may be cut.
 		if room := c.byteBudget - size; len(text) >= room && !c.tool.Writes {
 			if len(r.Items) > 0 {
