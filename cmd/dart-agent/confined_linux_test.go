@@ -60,7 +60,7 @@ func duringATurn(t *testing.T, out string, look func(server int)) (status int, s
 		}
 		look(onlyChild(t, run.Process.Pid))
 	}()
-	<-ended // the caller checks the status
+	t.Log("the run ended with:", <-ended) // the caller checks the status
 	return run.ProcessState.ExitCode(), said.String()
 }
 
