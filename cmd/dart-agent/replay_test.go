@@ -84,3 +84,12 @@ func TestReplayKeepsTheCasesTimeSettings(t *testing.T) {
 		replays(t, out)
 	}
 }
+
+func TestRunSaysWhenItsCaseWasAboutOtherEvidence(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	succeed(t, "run", example, "--out", out)
+	succeed(t, "run", example, "--out", out)
+	output := exitsWith(t, 0, program(t, nil, "run", securityLog(t, rdpLogon(10, "203.0.113.47")), "--out", out))
+	contains(t, output, "holds a case about", "rdp-intrusion")
+}

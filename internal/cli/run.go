@@ -75,6 +75,9 @@ func (f *runFlags) run(ctx context.Context, args []string) error {
 	if run.files = (&report.Appender{Log: log, Dir: config.Dir}); run.claude != nil {
 		run.claude.Model.Log = log
 	}
+	if err := noticeOtherEvidence(log, config, f.out); err != nil {
+		return err
+	}
 	stopped, failure := f.investigate(ctx, config, run)
 	if failure != nil && !run.reached {
 		return failure
@@ -96,6 +99,16 @@ func (f *runFlags) run(ctx context.Context, args []string) error {
 		return exitError{fmt.Errorf("the investigation is %s: %s", written.Status, outcome.Stopped), exitIncomplete}
 	}
 	return failure
+}
+
+// noticeOtherEvidence matters because folders of one name share a default case folder.
+func noticeOtherEvidence(log *audit.Log, config tool.Config, out string) error {
+	return log.Update(func(tx *audit.Tx) error {
+		if was := ledger.LastIndexing(tx.Entries()).Evidence; was != "" && was != config.Evidence.Path() {
+			notice("%s holds a case about %s. Unless this is the same evidence, its reports are being replaced; its audit chain stays.", out, was)
+		}
+		return nil
+	})
 }
 
 func (f *runFlags) choosePolicy() (*investigation, error) {

@@ -24,6 +24,16 @@ type Indexing struct {
 	Note       string `json:"note"`
 }
 
+// LastIndexing returns what a chain was last indexed from, or nothing.
+func LastIndexing(chain []audit.Entry) (last Indexing) {
+	for _, e := range slices.Backward(chain) {
+		if e.ToolName == IndexedEntry && e.Outcome == OK && json.Unmarshal(e.Inputs, &last) == nil {
+			break
+		}
+	}
+	return last
+}
+
 // StartedEntry names the entry that each server makes when it opens the case.
 const StartedEntry = "server.started"
 
