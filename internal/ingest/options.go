@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -30,8 +31,12 @@ func (o *Options) admit(r *record.Record) bool {
 	return o.Period.Contains(r.Time)
 }
 
-// checkHosts keeps a mistyped host name from leaving its clock uncorrected unnoticed.
-func (o *Options) checkHosts(sources []record.Source) error {
+// checkAgainst keeps a mistyped period from reading as "nothing found", and a
+// mistyped host name from leaving its clock uncorrected unnoticed.
+func (o *Options) checkAgainst(sources []record.Source) error {
+	if o.Period != (record.Period{}) && !slices.ContainsFunc(sources, func(s record.Source) bool { return s.Records > 0 }) {
+		return errors.New("no record lies in the period that --from and --to give, so nothing was examined")
+	}
 	for host := range o.ClockOffsets {
 		logged := func(s record.Source) bool {
 			return slices.ContainsFunc(s.Hosts, func(name string) bool { return record.ShortHost(name) == host })

@@ -216,7 +216,7 @@ func (s *scanner) stream(ctx context.Context, newConsumer func() consumer) ([]re
 		sources, err = conclude(s.root, append(sources, skipped...))
 	}
 	if err == nil {
-		err = s.options.checkHosts(sources)
+		err = s.options.checkAgainst(sources)
 	}
 	return sources, err
 }

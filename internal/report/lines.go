@@ -29,6 +29,15 @@ func describeRead(sources []record.Source) string {
 	return record.Counted(records, "record") + " from " + record.Counted(read, "source")
 }
 
+func countUnread(sources []record.Source) (files int) {
+	for _, s := range sources {
+		if s.Status != record.Parsed {
+			files += max(s.Files, 1)
+		}
+	}
+	return files
+}
+
 // Unread says which sources were not read in full, if any.
 func Unread(out io.Writer, sources []record.Source) { unread(out, sources, len(sources)) }
 

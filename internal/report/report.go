@@ -186,6 +186,9 @@ func (r *Report) summarise() string {
 	if untold := r.untold(); len(untold) > 0 {
 		sentences = append(sentences, "Open, dismissed, played down or only partly in findings: "+record.Counted(len(untold), "lead")+" of medium or above.")
 	}
+	if unread := countUnread(r.Coverage.Sources); unread > 0 {
+		sentences = append(sentences, "Not read, or only in part: "+record.Counted(unread, "file")+"; see coverage.")
+	}
 	if r.Stopped != "" {
 		sentences = append(sentences, "The investigation stopped early: "+r.Stopped+".")
 	}
